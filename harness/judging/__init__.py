@@ -1,0 +1,1 @@
+"""Private. Joins problems and programs: one test, one submission, a batch."""

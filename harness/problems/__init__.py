@@ -1,0 +1,1 @@
+"""Private. What is asked: rules, simulators and tests. Knows nothing of processes."""

@@ -1,0 +1,1 @@
+"""Private. The flip board, BOJ 31096."""

@@ -1,0 +1,1 @@
+"""Private. Results as terminal text, JSON, spreadsheets and pages."""

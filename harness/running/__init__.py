@@ -1,0 +1,1 @@
+"""Private. How a program is built, confined, spoken to and measured."""

@@ -1,0 +1,20 @@
+"""The two errors that reach a user. Neither is shown with a traceback."""
+
+from collections.abc import Iterable
+
+
+class UsageError(Exception):
+    """Bad usage, input or configuration (exit status 2). Names the file, place and fix."""
+
+
+class JudgeError(Exception):
+    """The judge or the problem failed, not the solution (exit status 3, or verdict JE)."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The end of an error about an unknown word: the nearest known one, or all of them."""
+    import difflib
+
+    choices = sorted(known)
+    nearest = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."

@@ -1,0 +1,57 @@
+"""Where the shipped files and the cache are, and how a file is replaced safely."""
+
+import os
+import stat
+from pathlib import Path
+
+from .errors import UsageError
+
+PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries config.yaml, testcases/ and solutions/ inside the package.
+SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent
+
+
+def cache_folder(name: str = "") -> Path:
+    """A folder of the user's cache, made if need be. Everything in it can be made again."""
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    root = Path(os.environ.get("HARNESS_CACHE") or Path(base, "judge-harness")).absolute()
+    try:
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        usable = os.access(root, os.W_OK)
+    except OSError:
+        usable = False
+    if not usable:
+        root = _cache_without_a_home()
+    (root / name).mkdir(exist_ok=True)
+    return root / name
+
+
+def _cache_without_a_home() -> Path:
+    import tempfile
+
+    root = Path(tempfile.gettempdir(), f"judge-harness-{os.getuid()}")
+    root.mkdir(mode=0o700, exist_ok=True)
+    found = root.lstat()
+    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o022:
+        raise UsageError(f"{root} is not yours alone. Set HARNESS_CACHE to a folder that is.")
+    return root
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that a crash or a full disk leaves the old one."""
+    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    draft = path.with_name(f".{os.urandom(6).hex()}.draft")
+    try:
+        if path.exists() and not path.is_file():  # such as /dev/stdout: never replace it
+            path.write_bytes(data)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError as error:
+        if os.path.lexists(draft):
+            draft.unlink()
+        raise UsageError(
+            f"{path}: cannot be written ({error.strerror}). Free some space or choose "
+            "another place, then run the command again."
+        ) from None
