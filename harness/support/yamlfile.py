@@ -113,6 +113,10 @@ class Node:
             self._expected(f"a number from {low:g} to {high:g}")
         return number
 
+    def require_version(self, newest: int) -> None:
+        if self.whole(1, 10**6) > newest:
+            self.fail(f"this release reads up to version {newest}. Upgrade judge-harness.")
+
 
 _Pairs = dict[str, tuple[Node, Node]]
 

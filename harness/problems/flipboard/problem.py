@@ -1,0 +1,54 @@
+"""The flip board as a problem that the judge can run."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import overload
+
+from harness.problems.base import Dialogue, Problem, Test, TestSet
+from harness.problems.flipboard.ksets import load_k_set
+from harness.problems.flipboard.rules import interact
+from harness.problems.setfiles import find_set_file
+from harness.verdicts import Limits
+
+DEFAULT_SETS = ("smoke", "small", "edges", "random")
+
+
+class _KTests(Sequence[Test]):
+    """Tests made on demand, so that a million of them cost no more than their k."""
+
+    def __init__(self, values: Sequence[int]) -> None:
+        self._values = values
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    @overload
+    def __getitem__(self, index: int) -> Test: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Test]: ...
+    def __getitem__(self, index: int | slice) -> Test | Sequence[Test]:
+        if isinstance(index, slice):
+            return _KTests(self._values[index])
+        k = self._values[index]
+        return Test(f"k={k}", k)
+
+
+class FlipBoard(Problem):
+    name = "flipboard"
+    limits = Limits(seconds=1, memory_mib=1024, output_bytes=256 * 1024)
+
+    def test_sets(self, names: Sequence[str], folders: Sequence[Path]) -> list[TestSet]:
+        sets = []
+        for name in names or DEFAULT_SETS:
+            path = find_set_file(name, self.name, folders)
+            values, points, description = load_k_set(path)
+            sets.append(TestSet(path.stem, _KTests(values), points, description))
+        return sets
+
+    def tests_for_k(self, values: Sequence[int]) -> Sequence[Test]:
+        return _KTests(values)
+
+    def referee(self, test: Test) -> Dialogue:
+        assert test.k is not None
+        return Dialogue(partial(interact, k=test.k))

@@ -1,0 +1,201 @@
+"""The flip board's protocol and rules. Exported validators carry this file (Python 3.9)."""
+
+from __future__ import annotations
+
+from ...support.text import plural, quote
+from ..conversation import STDERR_HINT, Conversation, Rejected, stray_text_hint
+from .board import Board
+from .simulator import verdict_roll
+
+MAX_SIDE = 100
+MAX_K = 1_000_000
+MAX_CHANGES = 20
+
+Face = tuple[str, ...]
+Cell = tuple[int, int]
+
+
+def interact(talk: Conversation, k: int) -> None:
+    first = read_first_board(talk)
+    send_k(talk, k)
+    second = read_second_board(talk, first, k)
+    talk._channel.close_input()
+    check_second_board(first, second)
+    check_roll(second, k)
+    check_end(talk, first)
+
+
+def read_first_board(talk: Conversation) -> Board:
+    talk._step("step 1: the size, N M")
+    height = _read_number(talk, "size, N", MAX_SIDE, "bad-size")
+    width = _read_number(talk, "size, M", MAX_SIDE, "bad-size")
+    talk._step("step 2: the front")
+    front = _read_face(talk, "first board, front", height, width)
+    talk._step("step 3: the back")
+    back = _read_face(talk, "first board, back", height, width)
+    find_goal("first board", front, back)
+    talk._step("step 4: the start, r c")
+    row = _read_number(talk, "start, r", height, "bad-start")
+    column = _read_number(talk, "start, c", width, "bad-start")
+    return Board(front, back, (row, column))
+
+
+def send_k(talk: Conversation, k: int) -> None:
+    talk._step("step 5: k")
+    talk.send(k)
+    talk._has_sent_everything = True
+
+
+def read_second_board(talk: Conversation, first: Board, k: int | None = None) -> Board:
+    height, width = len(first.front), len(first.front[0])
+    # What beginners print in place of the first row. Later entries win.
+    slips = {
+        str(first.start[0]): "The second board is its rows alone: do not print r c again.",
+        str(k): f"This looks like k, printed back. {STDERR_HINT}",
+        str(height): "The second board is its rows alone: do not print N M again.",
+    }
+    talk._step("step 6: the new front")
+    front = _read_face(talk, "second board, front", height, width, slips)
+    talk._step("step 7: the new back")
+    back = _read_face(talk, "second board, back", height, width)
+    return Board(front, back, first.start)
+
+
+def check_second_board(first: Board, second: Board) -> None:
+    goal = find_goal("second board", second.front, second.back)
+    row, column = goal
+    if first.front[row - 1][column - 1] != "0":
+        before = find_goal("first board", first.front, first.back)
+        raise Rejected("goal-moved", f"the goal moved from {_cells([before])} to {_cells([goal])}")
+    changed = changed_cells(first, second)
+    if len(changed) > MAX_CHANGES:
+        message = f"{len(changed)} cells changed, at most {MAX_CHANGES} may: {_cells(changed)}"
+        raise Rejected("too-many-changes", message)
+
+
+def check_roll(board: Board, k: int) -> None:
+    roll = verdict_roll(board, k)
+    if roll.outcome == "goal" and roll.presses == k:
+        return
+    hint = _zero_based_hint(board, k)
+    if roll.outcome == "fell-off":
+        place = _cells([roll.position])
+        message = f"the ball fell off the board from {place} on press {roll.presses}; k is {k}"
+        raise Rejected("fell-off", message, hint)
+    if roll.outcome == "goal" and roll.presses == 0:
+        raise Rejected("too-early", f"the start is the goal: that is 0 presses, but k is {k}", hint)
+    if roll.outcome == "goal":
+        raise Rejected("too-early", f"reached the goal on press {roll.presses}, but k is {k}", hint)
+    message = f"not on the goal after press {k}"
+    later = verdict_roll(board, 2 * k + 100)
+    if later.outcome != "rolling":
+        what = "arrive" if later.outcome == "goal" else "fall off"
+        message += f"; it would {what} on press {later.presses}"
+    raise Rejected("too-late", message, hint)
+
+
+def check_end(talk: Conversation, first: Board) -> None:
+    talk._step("the end")
+    token = talk._read_extra()
+    if token is not None:
+        hint = stray_text_hint(token)
+        if token == b"%d" % first.start[0]:
+            hint = "The second board ends with its last row: do not print r c again."
+        message = f"after the second board's last row: expected nothing more, got {quote(token)}"
+        raise Rejected("extra-output", message, hint)
+
+
+def find_goal(name: str, front: Face, back: Face) -> Cell:
+    goals = []
+    for side, face in (("front", front), ("back", back)):
+        digits, width = "".join(face), len(face[0])
+        if digits.count("0") != 1:
+            found = [(i // width + 1, i % width + 1) for i, c in enumerate(digits) if c == "0"]
+            got = f"{len(found)}: {_cells(found)}" if found else "none"
+            raise Rejected("goal-count", f"{name}, {side}: expected one goal (0), got {got}")
+        row, column = divmod(digits.index("0"), width)
+        goals.append((row + 1, column + 1))
+    if goals[0] != goals[1]:
+        raise Rejected(
+            "goal-mismatch",
+            f"{name}: the goal is at {_cells(goals[:1])} on the front but at "
+            f"{_cells(goals[1:])} on the back",
+            "The back is written cell for cell like the front: it is not mirrored.",
+        )
+    return goals[0]
+
+
+def changed_cells(first: Board, second: Board) -> list[Cell]:
+    changed = []
+    for row, front in enumerate(first.front):
+        back, new_front, new_back = first.back[row], second.front[row], second.back[row]
+        if front != new_front or back != new_back:
+            changed += [
+                (row + 1, column + 1)
+                for column in range(len(front))
+                if front[column] != new_front[column] or back[column] != new_back[column]
+            ]
+    return changed
+
+
+def _read_number(talk: Conversation, what: str, high: int, reason: str) -> int:
+    token = talk._read(what)
+    digits = token.lstrip(b"0")
+    if digits.isdigit() and len(digits) <= 3 and int(digits) <= high:
+        return int(digits)
+    hint = stray_text_hint(token)
+    if reason == "bad-start" and not digits:
+        hint = "The start is 1-based: the top left cell is 1 1. Add 1 to both numbers."
+    elif b"," in token and not hint:
+        hint = "Separate the two numbers with a space, not a comma."
+    elif token.isdigit() and len(token) > 3 and not token.strip(b"01234"):
+        hint = "This looks like a row. Print N M, then N rows of the front, N of the back, and r c."
+    raise Rejected(reason, f"{what}: expected a number from 1 to {high}, got {quote(token)}", hint)
+
+
+def _read_face(
+    talk: Conversation, name: str, height: int, width: int, slips: dict[str, str] | None = None
+) -> Face:
+    rows: list[str] = []
+    for number in range(1, height + 1):
+        where = f"{name}, row {number}"
+        token = talk._read(where)
+        if len(token) != width or token.strip(b"01234"):
+            slip = slips.get(token.decode("latin-1")) if slips and number == 1 else None
+            raise _bad_row(where, token, width, slip)
+        rows.append(token.decode())
+    return tuple(rows)
+
+
+def _bad_row(where: str, token: bytes, width: int, slip: str | None) -> Rejected:
+    hint = slip or stray_text_hint(token)
+    if not token.isdigit():
+        problem = f"expected {plural(width, 'digit')} from 0 to 4, got {quote(token)}"
+        if b"," in token and not hint:
+            hint = "A row is its digits alone, with no commas."
+    elif len(token) != width:
+        problem = f"expected {plural(width, 'digit')}, got {len(token)}"
+        if len(token) == 1 and not hint:
+            hint = (
+                "A row is one word, with no spaces between its digits: 1240, not 1 2 4 0. "
+                "If yours are, check that each face has N rows."
+            )
+    else:
+        column = len(token) - len(token.lstrip(b"01234")) + 1
+        where += f", column {column}"
+        problem = f"expected a digit from 0 to 4, got {chr(token[column - 1])}"
+    return Rejected("bad-row", f"{where}: {problem}", hint)
+
+
+def _zero_based_hint(board: Board, k: int) -> str:
+    row, column = board.start[0] + 1, board.start[1] + 1
+    if row <= len(board.front) and column <= len(board.front[0]):
+        roll = verdict_roll(board._replace(start=(row, column)), k)
+        if roll.outcome == "goal" and roll.presses == k:
+            return f"The start is 1-based. From {row} {column} this board would be right."
+    return ""
+
+
+def _cells(cells: list[Cell], most: int = 25) -> str:
+    shown = " ".join(f"({row},{column})" for row, column in cells[:most])
+    return shown + (" ..." if len(cells) > most else "")

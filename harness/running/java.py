@@ -1,0 +1,46 @@
+"""Reads just enough Java to name a file as `javac` demands and to find the class to start."""
+
+import re
+
+_COMMENTS_AND_STRINGS = re.compile(
+    r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?', re.S
+)
+_TYPE = r"(?<![\w$.])(?:class|interface|enum|record)\s+([\w$]+)"
+_LANDMARKS = re.compile(rf"[{{}};]|\bpublic\b|{_TYPE}|\bvoid\s+main\s*\(")
+
+
+def strip_java(text: str) -> str:
+    return _COMMENTS_AND_STRINGS.sub(" ", text)
+
+
+def declared_types(code: str) -> set[str]:
+    return set(re.findall(_TYPE, code))
+
+
+def java_names(text: str) -> tuple[str, str]:
+    """The stem that the file must have, and the full name of the class with `main`."""
+    code = strip_java(text)
+    public, mains = None, []
+    enclosing: list[str | None] = []  # one entry an open brace: its type's name, if any
+    opening, is_public = None, False
+    for landmark in _LANDMARKS.finditer(code):
+        word = landmark[0]
+        if word == "public":
+            is_public = True
+        elif landmark[1]:
+            opening = opening or landmark[1]
+            if is_public and not enclosing:
+                public = public or landmark[1]
+        elif word.startswith("void"):
+            mains.append("$".join(filter(None, enclosing)))
+        else:
+            if word == "{":
+                enclosing.append(opening)
+            elif word == "}" and enclosing:
+                enclosing.pop()
+            opening, is_public = None, False
+    start = next((name for name in (public, "Main", *mains) if name in mains), None)
+    start = start or public or "Main"
+    package = re.search(r"\bpackage\s+([\w$.\s]+);", code)
+    prefix = "".join(package[1].split()) + "." if package else ""
+    return public or start.split("$")[0] or "Main", prefix + start
