@@ -1,0 +1,67 @@
+"""The rules of rolling, one cell at a time. The fast simulator must agree with this one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from .board import Board, Roll
+
+GOAL = "0"
+MOVES = {"1": (1, 0), "2": (0, -1), "3": (-1, 0), "4": (0, 1)}
+DIRECTIONS = {"1": "down", "2": "left", "3": "up", "4": "right"}
+
+
+class Press(NamedTuple):
+    number: int
+    direction: str  # a digit
+    origin: tuple[int, int]
+    position: tuple[int, int]  # where the ball stopped, or its last cell on the board
+    outcome: Literal["goal", "fell-off", "rolling"]
+
+
+class Game:
+    """A board in play: the faces that show, the hidden ones, and the ball."""
+
+    def __init__(self, board: Board) -> None:
+        self._showing = [list(row) for row in board.front]
+        self._hidden = [list(row) for row in board.back]
+        row, column = board.start
+        on_goal = board.front[row - 1][column - 1] == GOAL
+        self.roll = Roll("goal" if on_goal else "rolling", 0, board.start)
+
+    @property
+    def board(self) -> Board:
+        """The board as it lies now: the front is what shows, and the start is the ball."""
+        showing = tuple(map("".join, self._showing))
+        return Board(showing, tuple(map("".join, self._hidden)), self.roll.position)
+
+    def presses(self, limit: int) -> Iterator[Press]:
+        """Press until the ball arrives or falls, or `limit` presses have been made in all."""
+        while self.roll.outcome == "rolling" and self.roll.presses < limit:
+            yield self._press()
+
+    def _press(self) -> Press:
+        showing, hidden = self._showing, self._hidden
+        origin = self.roll.position
+        row, column = origin[0] - 1, origin[1] - 1
+        direction = showing[row][column]
+        down, right = MOVES[direction]
+        outcome: Literal["goal", "fell-off", "rolling"] = "rolling"
+        while showing[row][column] == direction:
+            showing[row][column], hidden[row][column] = hidden[row][column], direction
+            if not (0 <= row + down < len(showing) and 0 <= column + right < len(showing[0])):
+                outcome = "fell-off"
+                break
+            row, column = row + down, column + right
+        if showing[row][column] == GOAL:
+            outcome = "goal"
+        self.roll = Roll(outcome, self.roll.presses + 1, (row + 1, column + 1))
+        return Press(self.roll.presses, direction, origin, self.roll.position, outcome)
+
+
+def roll_plainly(board: Board, limit: int) -> Roll:
+    game = Game(board)
+    for _ in game.presses(limit):
+        pass
+    return game.roll
