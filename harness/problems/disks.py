@@ -1,0 +1,65 @@
+"""BOJ 17822: rotate rings of numbers, erase equal neighbours, and sum what is left."""
+
+from collections.abc import Mapping
+
+from harness.problems.generated import GeneratedProblem, Parameter, Take, as_text
+from harness.support.seeded import Seeded
+from harness.verdicts import Limits
+
+MAX_SIZE = 50
+MAX_NUMBER = 1000
+
+
+class Disks(GeneratedProblem):
+    name = "disks"
+    limits = Limits(1, 512)
+    parameters = {
+        "n": Parameter(2, MAX_SIZE),
+        "m": Parameter(2, MAX_SIZE),
+        "t": Parameter(1, MAX_SIZE),
+        "largest": Parameter(1, MAX_NUMBER, MAX_NUMBER),  # the lower, the more is erased
+    }
+
+    def generate(self, values: Mapping[str, int], random: Seeded) -> str:
+        n, m, t = values["n"], values["m"], values["t"]
+        rings = [[random.between(1, values["largest"]) for _ in range(m)] for _ in range(n)]
+        # The lower of two draws: a small x turns many rings, a large one a single ring.
+        multiples = [min(random.between(2, n), random.between(2, n)) for _ in range(t)]
+        turns = [[x, random.between(0, 1), random.between(1, m - 1)] for x in multiples]
+        return as_text([[n, m, t], *rings, *turns])
+
+    def read_input(self, take: Take) -> list[list[int]]:
+        n, m, t = take("N", 2, MAX_SIZE), take("M", 2, MAX_SIZE), take("T", 1, MAX_SIZE)
+        rings = [[take(f"ring {i + 1}", 1, MAX_NUMBER) for _ in range(m)] for i in range(n)]
+        turns = [[take("x", 2, n), take("d", 0, 1), take("k", 1, m - 1)] for _ in range(t)]
+        return [[n, m, t], *rings, *turns]
+
+    def solve(self, text: str) -> str:
+        (n, m, _), *lines = (list(map(int, line.split())) for line in text.splitlines())
+        rings = lines[:n]  # 0 stands for an erased number
+        for x, d, k in lines[n:]:
+            cut = k if d else m - k
+            rings[x - 1 :: x] = [ring[cut:] + ring[:cut] for ring in rings[x - 1 :: x]]
+            erased = _erase(rings)
+            rings = erased if erased != rings else _level(rings)
+        return f"{sum(map(sum, rings))}\n"
+
+
+def _erase(rings: list[list[int]]) -> list[list[int]]:
+    blank = [0] * len(rings[0])
+    return [
+        [
+            0 if number in (ring[j - 1], ring[(j + 1) % len(ring)], inner[j], outer[j]) else number
+            for j, number in enumerate(ring)
+        ]
+        for inner, ring, outer in zip([blank, *rings], rings, [*rings[1:], blank], strict=False)
+    ]
+
+
+def _level(rings: list[list[int]]) -> list[list[int]]:
+    total = sum(map(sum, rings))
+    count = sum(len(ring) - ring.count(0) for ring in rings)
+    return [
+        [value and value + (value * count < total) - (value * count > total) for value in ring]
+        for ring in rings
+    ]

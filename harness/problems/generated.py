@@ -1,0 +1,148 @@
+"""Batch problems whose tests are recipes in YAML. A test is made when first run, and cached."""
+
+import inspect
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from harness.problems.base import Batch, Problem, Test, TestSet
+from harness.problems.compare import EXACT_TOKENS
+from harness.problems.setfiles import find_set_file
+from harness.support.errors import UsageError
+from harness.support.paths import cache_folder, write_whole
+from harness.support.seeded import Seeded
+from harness.support.source import Data, digest
+from harness.support.text import quote
+from harness.support.yamlfile import Node, load_yaml, parse_whole
+
+MAX_TESTS = 10_000  # in one set
+DEFAULT_SETS = ("samples", "small", "edges", "large")
+
+Take = Callable[[str, int, int], int]  # (what, low, high) -> the input's next number
+
+
+class Parameter(NamedTuple):
+    low: int
+    high: int
+    default: int | None = None
+
+
+class Recipe(NamedTuple):
+    seed: int
+    ranges: tuple[tuple[str, int, int], ...]  # each parameter is drawn from its range
+
+
+class GeneratedProblem(Problem):
+    extra_for_slow_languages = True
+    parameters: ClassVar[Mapping[str, Parameter]]
+
+    @abstractmethod
+    def generate(self, values: Mapping[str, int], random: Seeded) -> str:
+        """One input."""
+
+    @abstractmethod
+    def read_input(self, take: Take) -> list[list[int]]:
+        """The lines of an input that somebody typed, with every number checked."""
+
+    @abstractmethod
+    def solve(self, text: str) -> str: ...
+
+    def test_sets(self, names: Sequence[str], folders: Sequence[Path]) -> list[TestSet]:
+        paths: dict[str, Path] = {}
+        for name in names or DEFAULT_SETS:
+            path = find_set_file(name, self.name, folders)
+            if not paths.setdefault(path.stem, path).samefile(path):
+                raise UsageError(f"{path} and {paths[path.stem]} have one name. Rename one.")
+        return [self._read_set(path) for path in paths.values()]
+
+    def referee(self, test: Test) -> Batch:
+        if isinstance(test.data, str):
+            return Batch(
+                Data(test.data.encode()), Data(self.solve(test.data).encode()), EXACT_TOKENS
+            )
+        stem = cache_folder("tests") / digest(_code_of(type(self)), test.data)
+        given, answer = stem.with_suffix(".in"), stem.with_suffix(".ans")
+        if not (given.exists() and answer.exists()):
+            random = Seeded(test.data.seed)
+            values = {name: random.between(low, high) for name, low, high in test.data.ranges}
+            text = self.generate(values, random)
+            write_whole(given, text)
+            write_whole(answer, self.solve(text))
+        return Batch(Data(given), Data(answer), EXACT_TOKENS)
+
+    def _read_set(self, path: Path) -> TestSet:
+        root = load_yaml(path)
+        keys = root.mapping(("version", "description", "points", "tests"))
+        if "version" in keys and keys["version"].whole(1, 10**6) != 1:
+            keys["version"].fail("this set needs a newer judge-harness. Upgrade it.")
+        if "tests" not in keys or not keys["tests"].items():
+            keys.get("tests", root).fail("no tests are listed. Add a 'tests:' list.")
+        tests: list[Test] = []
+        for entry in keys["tests"].items():
+            for data in self._read_entry(entry):
+                tests.append(Test(f"{path.stem}/{len(tests) + 1}", data=data))
+            if len(tests) > MAX_TESTS:
+                entry.fail(f"the set passes the limit of {MAX_TESTS} tests. Lower a count.")
+        points = keys["points"].number(0, 1e6) if "points" in keys else 0
+        description = keys["description"].text() if "description" in keys else ""
+        return TestSet(path.stem, tests, points, description)
+
+    def _read_entry(self, entry: Node) -> Iterator[str | Recipe]:
+        keys = entry.mapping(("input", "seed", "count", *self.parameters))
+        if "input" in keys:
+            if len(keys) > 1:
+                entry.fail("a test with 'input' takes no other key. Remove one or the other.")
+            yield self._read_typed(keys["input"])
+            return
+        ranges = []
+        for name, parameter in self.parameters.items():
+            if name in keys:
+                ranges.append((name, *_read_range(keys[name], parameter)))
+            elif parameter.default is not None:
+                ranges.append((name, parameter.default, parameter.default))
+            else:
+                entry.fail(f"'{name}' is missing. Add a value or a range, or give 'input'.")
+        seed = keys["seed"].whole(0, 10**18) if "seed" in keys else 1
+        count = keys["count"].whole(1, MAX_TESTS) if "count" in keys else 1
+        for offset in range(count):
+            yield Recipe(seed + offset, tuple(ranges))
+
+    def _read_typed(self, node: Node) -> str:
+        words = iter(node.text().replace("/", " ").split())
+
+        def take(what: str, low: int, high: int) -> int:
+            word = next(words, "")
+            number = parse_whole(word)
+            if number is None or not low <= number <= high:
+                found = quote(word) if word else "nothing"
+                node.fail(f"input, {what}: expected a number from {low} to {high}, got {found}.")
+            return number
+
+        lines = self.read_input(take)
+        if extra := next(words, ""):
+            node.fail(f"input: {quote(extra)} comes after its end. Check the sizes.")
+        return as_text(lines)
+
+
+def as_text(lines: Sequence[Sequence[int]]) -> str:
+    return "".join(" ".join(map(str, line)) + "\n" for line in lines)
+
+
+def _read_range(node: Node, parameter: Parameter) -> tuple[int, int]:
+    first, dots, last = node.text().partition("..")
+    low, high = parse_whole(first), parse_whole(last if dots else first)
+    if low is None or high is None or not parameter.low <= low <= high <= parameter.high:
+        node.fail(
+            f"expected a number or a range within {parameter.low}..{parameter.high}, "
+            f"got {quote(node.text())}."
+        )
+    return low, high
+
+
+@cache
+def _code_of(kind: type) -> str:
+    """Cached tests are keyed by the code that made them, so an upgrade never meets stale ones."""
+    makers = (kind, GeneratedProblem, Seeded)
+    return digest([Path(inspect.getfile(maker)).read_bytes() for maker in makers])

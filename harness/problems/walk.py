@@ -1,0 +1,50 @@
+"""BOJ 5573: where does walk N end, when every walk flips the signs that it passes?"""
+
+from collections.abc import Mapping
+
+from harness.problems.generated import GeneratedProblem, Parameter, Take
+from harness.support.seeded import Seeded
+from harness.verdicts import Limits
+
+MAX_SIDE = 1000
+MAX_WALKS = 10**7
+
+
+class Walk(GeneratedProblem):
+    name = "walk"
+    limits = Limits(1, 128)
+    parameters = {
+        "h": Parameter(1, MAX_SIDE),
+        "w": Parameter(1, MAX_SIDE),
+        "n": Parameter(1, MAX_WALKS),
+        "right": Parameter(0, 100, 50),  # the percentage of signs that show right
+    }
+
+    def generate(self, values: Mapping[str, int], random: Seeded) -> str:
+        height, width = values["h"], values["w"]
+        sign_of = bytes(b"01"[byte * 100 < values["right"] * 256] for byte in range(256))
+        signs = random.bytes(height * width).translate(sign_of).decode()
+        rows = (" ".join(signs[at : at + width]) for at in range(0, len(signs), width))
+        return "\n".join([f"{height} {width} {values['n']}", *rows, ""])
+
+    def read_input(self, take: Take) -> list[list[int]]:
+        height, width = take("H", 1, MAX_SIDE), take("W", 1, MAX_SIDE)
+        lines = [[height, width, take("N", 1, MAX_WALKS)]]
+        return lines + [[take(f"row {r + 1}", 0, 1) for _ in range(width)] for r in range(height)]
+
+    def solve(self, text: str) -> str:
+        header, *rows = text.splitlines()
+        height, width, walks = map(int, header.split())
+        from_above = [walks - 1] + [0] * (width - 1)
+        row = column = 0  # where the last walk is
+        while row < height and column < width:
+            from_left, flipped = 0, []
+            for at, sign in enumerate(map(int, rows[row].split())):
+                visits = from_above[at] + from_left
+                from_left = (visits + sign) >> 1
+                from_above[at] = visits - from_left
+                flipped.append((visits + sign) & 1)
+            while column < width and flipped[column]:
+                column += 1
+            row += column < width
+        return f"{row + 1} {column + 1}\n"

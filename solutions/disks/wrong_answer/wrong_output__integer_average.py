@@ -1,0 +1,19 @@
+"""Rounds the average down, so a number just below it stays as it is."""
+
+n, m, turns = map(int, input().split())
+cells = {(i, j): int(word) for i in range(1, n + 1) for j, word in enumerate(input().split())}
+for _ in range(turns):
+    x, d, k = map(int, input().split())
+    shift = -k if d else k
+    cells = {(i, j if i % x else (j + shift) % m): v for (i, j), v in cells.items()}
+    kept = dict(cells)
+    for (i, j), v in cells.items():
+        beside = [(i, (j - 1) % m), (i, (j + 1) % m)]
+        across = [(i - 1, j), (i + 1, j)]
+        if v in map(cells.get, beside + across):
+            del kept[i, j]
+    if kept and kept == cells:
+        average = sum(kept.values()) // len(kept)  # the mistake
+        kept = {at: v + (v < average) - (v > average) for at, v in kept.items()}
+    cells = kept
+print(sum(cells.values()))
