@@ -1,0 +1,167 @@
+"""A problem in one Python file: `TESTS`, `interact(talk, test)`, and limits if it likes."""
+
+import contextlib
+import pickle
+import random
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NoReturn
+
+from harness.problems.base import Dialogue, Problem, Test, TestSet
+from harness.problems.conversation import Conversation, Rejected, stray_text_hint
+from harness.problems.stored import choose_sets
+from harness.support.errors import JudgeError, UsageError
+from harness.support.source import digest
+from harness.support.text import printable, quote, read_text
+from harness.verdicts import VERDICT_OF, Limits, Verdict
+
+MAX_TESTS = 100_000  # in one set
+MAX_CPU_SECONDS = 60.0  # for loading the file, and for each conversation
+
+
+class _Stuck(BaseException):
+    """Not an Exception, so that the file's own `except Exception` cannot swallow it."""
+
+
+class Script(Problem):
+    """Carries the file's text, so that it runs on machines that lack the file."""
+
+    def __init__(self, file: str, text: str) -> None:
+        self._file, self._text = file, text
+        self.name = printable(Path(file).stem)
+        self.private_paths = (Path(file).resolve(),)
+        if not callable(self._names.get("interact")):
+            raise UsageError(f"{file}: define a function 'def interact(talk, test):'.")
+        self.limits = Limits(self._limit("TIME_LIMIT", 1), int(self._limit("MEMORY_LIMIT", 1024)))
+
+    @property
+    def _names(self) -> dict[str, Any]:
+        return vars(_load(self._file, self._text))
+
+    def _limit(self, name: str, default: float) -> float:
+        value: float = self._names.get(name, default)
+        low, high, unit = (0.001, 3600, "seconds") if name == "TIME_LIMIT" else (1, 1 << 20, "MiB")
+        if type(value) not in (int, float) or not low <= value <= high:
+            raise UsageError(f"{self._file}: set {name} to a number of {unit}, {low} to {high}.")
+        return value
+
+    def test_sets(self, names: Sequence[str], folders: Sequence[Path]) -> list[TestSet]:
+        return choose_sets(_sets(self._file, self._text), names, self.name)
+
+    def referee(self, test: Test) -> Dialogue:
+        return Dialogue(partial(self._interact, test))
+
+    def fingerprint(self) -> str:
+        return digest(self._text)
+
+    def _interact(self, test: Test, talk: Conversation) -> None:
+        interact = self._names["interact"]
+        try:
+            with _contained(seed=test.name):
+                result = interact(talk, pickle.loads(test.data))
+        except Rejected as rejection:
+            if VERDICT_OF.get(rejection.reason) is not Verdict.WA:
+                raise JudgeError(_describe(rejection, self._file, "not a WA reason")) from None
+            message, hint = printable(str(rejection.message)), printable(str(rejection.hint))
+            raise Rejected(rejection.reason, message, hint) from None
+        except (JudgeError, UsageError):
+            raise
+        except (Exception, SystemExit, _Stuck) as error:
+            raise JudgeError(_describe(error, self._file)) from None
+        if result is not None:
+            raise JudgeError(
+                f"{self._file}: interact returned {quote(repr(result))}. Return nothing to "
+                "accept, and call talk.reject(message) to reject."
+            )
+        if (extra := talk._read_extra()) is not None:
+            message = f"after the last answer: expected nothing more, got {quote(extra)}"
+            raise Rejected("extra-output", message, stray_text_hint(extra))
+
+
+def load_script(path: Path) -> Problem:
+    return Script(str(path), read_text(path))
+
+
+@cache
+def _load(file: str, text: str) -> ModuleType:
+    module = ModuleType(f"harness_problem_{digest(file, text)}")
+    vars(module).update(__file__=file, input=_no_input)
+    sys.modules[module.__name__] = module  # dataclasses and pickle look their classes up here
+    try:
+        with _contained(seed=""):
+            exec(compile(text, file, "exec"), vars(module))
+    except (Exception, SystemExit, _Stuck) as error:
+        raise UsageError(_describe(error, file)) from None
+    return module
+
+
+@cache
+def _sets(file: str, text: str) -> list[TestSet]:
+    given = getattr(_load(file, text), "TESTS", None)
+    named = isinstance(given, Mapping)
+    groups: Any = given if named else {"tests": given}
+    sets = []
+    for name, values in (groups or {"tests": None}).items():
+        prefix = f"{printable(str(name))}/" if named else ""
+        tests = [Test(f"{prefix}{at}", data=data) for at, data in enumerate(_pack(values, file), 1)]
+        sets.append(TestSet(printable(str(name)), tests, 100 / len(groups)))
+    return sets
+
+
+def _pack(values: object, file: str) -> list[bytes]:
+    """Pickled, so that each run gets a fresh copy, whatever the last one did to its own."""
+    packed = []
+    if isinstance(values, Iterable) and not isinstance(values, str | bytes | set | Mapping):
+        try:
+            with _contained(seed=""):
+                packed = [pickle.dumps(value, 5) for value in islice(values, MAX_TESTS + 1)]
+        except (Exception, _Stuck) as error:
+            raise UsageError(f"{_describe(error, file)}. Put plain values in TESTS.") from None
+    if not 0 < len(packed) <= MAX_TESTS:
+        raise UsageError(
+            f"{file}: set TESTS to a list of 1 to {MAX_TESTS} values, one a test, or to a dict "
+            "of such lists, one a set."
+        )
+    return packed
+
+
+@contextlib.contextmanager
+def _contained(seed: str) -> Iterator[None]:
+    """Run the file's code repeatably, off the judge's standard output, and not for ever."""
+
+    def give_up(*_: object) -> NoReturn:
+        raise _Stuck(f"still running after {MAX_CPU_SECONDS:g} s of CPU time")
+
+    with contextlib.ExitStack() as undo:
+        undo.callback(random.setstate, random.getstate())
+        random.seed(seed)
+        undo.enter_context(contextlib.redirect_stdout(sys.stderr))
+        if threading.current_thread() is threading.main_thread():
+            undo.callback(signal.signal, signal.SIGPROF, signal.signal(signal.SIGPROF, give_up))
+            undo.callback(signal.setitimer, signal.ITIMER_PROF, 0)
+            signal.setitimer(signal.ITIMER_PROF, MAX_CPU_SECONDS)
+        yield
+
+
+def _no_input(*_: object) -> NoReturn:
+    raise RuntimeError("input() is not the solution's output. Use talk.read_token()")
+
+
+def _describe(error: BaseException, file: str, words: str = "") -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == file]
+    if isinstance(error, SyntaxError) and error.filename == file:
+        lines, words = [error.lineno], f"SyntaxError: {error.msg}"
+    elif isinstance(error, SystemExit):
+        words = "exit() gives no verdict. Return to accept, or call talk.reject(message)"
+    elif isinstance(error, _Stuck):
+        words = str(error)
+    place = f"{file}:{lines[-1]}" if lines else file
+    return printable(f"{place}: {words or f'{type(error).__name__}: {error}'}")
