@@ -92,6 +92,7 @@ def review(lines: list[Line], *, flipboard: bool = True) -> Replay:
         replay.outcome = Outcome(rejection.reason, rejection.message, rejection.hint)
         if rejection.reason in _FAULTS_OF_ONE_LINE:
             replay.fault = spoken[output.lines_read - 1]
+        note_step("not read: the judge had stopped")
         if replay.first is None and rejection.reason in _FAULTS_OF_A_WHOLE_BOARD:
             replay.first = _refused_first_board(tokens)
     if replies:

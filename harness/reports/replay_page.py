@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_SCRIPTS = ("roll", "canvas", "player", "playground", "main")
+_SCRIPTS = ("roll", "paint", "canvas", "player", "playground", "main")
 
 
 def render_replay(transcript: bytes, title: str, *, flipboard: bool = True, note: str = "") -> str:

@@ -1,154 +1,37 @@
 // Draws the board. The canvas covers only what is in view, so zooming costs no memory.
 
-const RULER = 24, LARGEST_FIT = 68, LARGEST_CELL = 96, SMALLEST_CELL = 3;
-const TURNS = [0, 1, 2, 3, 0]; // quarter turns from an arrow that points right
-
-/** Paints cells and marks of one size, each centred on (x, y). */
-class Painter {
-  constructor(canvas, size) {
-    this.pen = canvas.getContext("2d");
-    this.size = size;
-    this.style = getComputedStyle(document.documentElement);
-    this.pen.lineCap = this.pen.lineJoin = "round";
-  }
-
-  colour(name) { return this.style.getPropertyValue(`--${name}`); }
-
-  stroke(colour, width, path) {
-    this.pen.beginPath();
-    path(this.pen);
-    this.pen.strokeStyle = this.colour(colour);
-    this.pen.lineWidth = width;
-    this.pen.stroke();
-  }
-
-  fill(colour, path) {
-    this.pen.beginPath();
-    path(this.pen);
-    this.pen.fillStyle = this.colour(colour);
-    this.pen.fill();
-  }
-
-  text(words, x, y, colour, font) {
-    Object.assign(this.pen, { font: `${font} system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
-    this.pen.fillStyle = this.colour(colour);
-    this.pen.fillText(words, x, y);
-  }
-
-  square(x, y, inset) {
-    const side = this.size - 2 * inset;
-    return (pen) => pen.roundRect(x - side / 2, y - side / 2, side, side, this.size * 0.13);
-  }
-
-  circle(x, y, radius) { return (pen) => pen.arc(x, y, radius, 0, 2 * Math.PI); }
-
-  face(face, x, y, reach, colour) {
-    if (face === GOAL) {
-      this.stroke("good", reach * 0.28, this.circle(x, y, reach * 1.1));
-      this.fill("good", this.circle(x, y, reach * 0.5));
-      return;
-    }
-    this.pen.save();
-    this.pen.translate(x, y);
-    this.pen.rotate(TURNS[face] * Math.PI / 2);
-    if (this.size < 14) { // too small for lines: a solid wedge still reads
-      this.fill(colour, (pen) => [[1.5, 0], [-1.2, 1.2], [-1.2, -1.2]].forEach(([a, b]) => pen.lineTo(a * reach, b * reach)));
-    } else {
-      this.stroke(colour, Math.max(1.2, reach * 0.27), (pen) => {
-        pen.moveTo(-reach, 0);
-        pen.lineTo(reach, 0);
-        pen.moveTo(reach * 0.25, -reach * 0.72);
-        pen.lineTo(reach, 0);
-        pen.lineTo(reach * 0.25, reach * 0.72);
-      });
-    }
-    this.pen.restore();
-  }
-
-  tile(code, x, y) {
-    const { size } = this, isSwitch = showing(code) !== hidden(code);
-    const ground = showing(code) === GOAL ? "good-wash" : isSwitch ? "switch" : "tile";
-    this.fill(ground, this.square(x, y, size < 14 ? 0.25 : size * 0.035));
-    const roomForBoth = isSwitch && size >= 22, shift = roomForBoth ? size * 0.1 : 0;
-    this.face(showing(code), x - shift, y - shift, size * 0.21, isSwitch ? "switch-arrow" : "arrow");
-    if (roomForBoth) {
-      const corner = size * 0.25;
-      this.fill("fold", this.circle(x + corner, y + corner, size * 0.18));
-      this.face(hidden(code), x + corner, y + corner, size * 0.1, "faint");
-    }
-  }
-
-  /** A frame with a dog-ear, so that it is told by its shape too. */
-  changed(x, y, colour) {
-    const { size } = this, edge = size * 0.45;
-    this.stroke(colour, Math.max(1.5, size * 0.05), this.square(x, y, size * 0.05));
-    this.fill(colour, (pen) => [[0.3, 0], [0, 0], [0, 0.3]].forEach(([a, b]) => pen.lineTo(x + edge - a * size, y - edge + b * size)));
-  }
-
-  ball(x, y, face) {
-    const radius = Math.max(4.5, this.size * 0.29);
-    this.fill("card", this.circle(x, y, radius + 1.5));
-    this.fill("ball", this.circle(x, y, radius));
-    if (isArrow(face) && this.size >= 14) this.face(face, x, y, radius * 0.52, "card");
-  }
-
-  cross(x, y, colour, reach) {
-    this.stroke(colour, Math.max(2, reach * 0.4), (pen) => {
-      for (const side of [-reach, reach]) {
-        pen.moveTo(x - reach, y - side);
-        pen.lineTo(x + reach, y + side);
-      }
-    });
-  }
-
-  /** A speech bubble above (x, y), or below it, kept between 0 and `right`. */
-  label(words, x, y, colour, right, below) {
-    this.pen.font = "600 12px system-ui, sans-serif";
-    const width = this.pen.measureText(words).width + 16, side = below ? 1 : -1;
-    const tip = y + side * Math.max(8, this.size * 0.42), middle = tip + side * 16;
-    const centre = Math.max(width / 2, Math.min(x, right - width / 2));
-    this.fill(colour, (pen) => pen.roundRect(centre - width / 2, middle - 11, width, 22, 6));
-    this.fill(colour, (pen) => [[0, 0], [-5, 6], [5, 6]].forEach(([a, b]) => pen.lineTo(x + a, tip + side * b)));
-    this.text(words, centre, middle + 0.5, "card", "600 12px");
-  }
-}
-
-function sizeCanvas(canvas, width, height) {
-  canvas.width = Math.round(width * devicePixelRatio);
-  canvas.height = Math.round(height * devicePixelRatio);
-  canvas.getContext("2d").scale(devicePixelRatio, devicePixelRatio);
-  return canvas;
-}
-
-function drawLegend(canvas) {
-  const painter = new Painter(sizeCanvas(canvas, 26, 26), 26), kind = canvas.dataset.shows;
-  if (kind === "ball") painter.ball(13, 13, 4);
-  else painter.tile({ goal: 0x00, switch: 0x14 }[kind] ?? 0x44, 13, 13);
-  if (kind === "changed") painter.changed(13, 13, "changed");
-}
+const RULER = 24, LABEL = 24, MAP = 150;
+const SMALLEST_CELL = 3, SMALLEST_READABLE = 26, LARGEST_FIT = 68, LARGEST_CELL = 96;
 
 class BoardCanvas {
-  constructor(viewport) {
+  constructor(viewport, map) {
     this.viewport = viewport;
+    this.map = map;
     this.canvas = viewport.querySelector("canvas");
-    this.zoomedSize = null; // null: as large as fits
+    this.wantedSize = SMALLEST_READABLE; // a board that fits at a larger size gets that
     this.underside = false;
     this.cursor = null;
     this.scene = null;
     viewport.addEventListener("scroll", () => this.draw());
+    map.onpointerdown = map.onpointermove = ({ buttons, offsetX, offsetY }) => {
+      if (!buttons) return;
+      viewport.scrollLeft = offsetX / map.clientWidth * viewport.scrollWidth - this.width / 2;
+      viewport.scrollTop = offsetY / map.clientHeight * viewport.scrollHeight - this.height / 2;
+    };
   }
 
   /** Choose the cell size, and start afresh in the page's present colours. */
   layOut(run = this.run) {
     this.run = run;
-    const { viewport } = this, tallest = Math.max(300, innerHeight - 400);
-    const fit = Math.min((viewport.offsetWidth - 2 * RULER) / run.columns, (tallest - 2 * RULER) / run.rows);
+    const { viewport } = this, tallest = Math.max(340, innerHeight - 420), frame = 2 * RULER + LABEL;
+    const fit = Math.min((viewport.parentNode.clientWidth - 2 * RULER) / run.columns, (tallest - frame) / run.rows);
     this.fittingSize = Math.max(SMALLEST_CELL, Math.min(LARGEST_FIT, Math.floor(fit)));
-    const size = this.size = Math.max(this.zoomedSize ?? 0, this.fittingSize);
-    const width = run.columns * size + 2 * RULER, height = run.rows * size + 2 * RULER;
+    const size = this.size = Math.max(this.wantedSize, this.fittingSize);
+    const width = run.columns * size + 2 * RULER, height = run.rows * size + frame;
+    this.map.hidden = size === this.fittingSize || height <= tallest;
     Object.assign(this.canvas.style, { width: 0, height: 0 });
     Object.assign(this.canvas.parentNode.style, { width: `${width}px`, height: `${height}px`, minWidth: "100%" });
-    viewport.style.maxHeight = `${Math.max(tallest, run.rows * SMALLEST_CELL + 2 * RULER)}px`;
+    viewport.style.maxHeight = `${Math.max(tallest, run.rows * SMALLEST_CELL + frame)}px`;
     this.width = viewport.clientWidth;
     this.height = viewport.clientHeight;
     this.indent = Math.max(0, Math.floor((this.width - width) / 2));
@@ -158,8 +41,7 @@ class BoardCanvas {
   }
 
   zoom(factor) {
-    const size = Math.min(LARGEST_CELL, Math.round(this.size * factor));
-    this.zoomedSize = size > this.fittingSize ? size : null;
+    this.wantedSize = Math.min(LARGEST_CELL, Math.round(this.size * factor));
     this.layOut();
     this.reveal(this.cursor ?? this.scene.ball);
     this.draw();
@@ -183,7 +65,7 @@ class BoardCanvas {
   reveal(place) {
     const [x, y] = this.point(place), margin = RULER + this.size / 2;
     if (x < margin || x > this.width - margin) this.viewport.scrollLeft += x - this.width / 2;
-    if (y < margin || y > this.height - margin) this.viewport.scrollTop += y - this.height / 2;
+    if (y < margin || y > this.height - margin - LABEL) this.viewport.scrollTop += y - this.height / 2;
   }
 
   sprite(code) {
@@ -219,6 +101,31 @@ class BoardCanvas {
     }
     if (scene.hasBall) this.drawBall();
     if (this.cursor) painter.stroke("ink", 2, painter.square(...this.point(this.cursor), size < 14 ? -2 : 0));
+    if (!this.map.hidden) this.drawMap(visible);
+  }
+
+  /** The whole board in small, beside one that does not fit. */
+  drawMap({ top, left, bottom, right }) {
+    const { run, scene } = this, scale = MAP / Math.max(run.rows, run.columns);
+    const [width, height] = [run.columns * scale, run.rows * scale];
+    Object.assign(this.map.style, { width: `${width}px`, height: `${height}px` });
+    const painter = new Painter(sizeCanvas(this.map, width, height), scale);
+    const dot = (colour, [row, column], radius) =>
+      painter.fill(colour, painter.circle((column - 0.5) * scale, (row - 0.5) * scale, radius));
+    let goal = null;
+    painter.pen.fillStyle = painter.colour("map-switch");
+    scene.cells.forEach((code, cell) => {
+      if (code === OUTSIDE || (code && showing(code) === hidden(code))) return;
+      const [row, column] = run.place(cell);
+      if (code) painter.pen.fillRect((column - 1) * scale, (row - 1) * scale, scale, scale);
+      else goal = [row, column];
+    });
+    for (const { place, colour } of scene.changed.slice(0, 200)) dot(colour, place, 2);
+    for (const place of scene.faults.slice(0, 200)) dot("bad", place, 4);
+    if (goal) dot("good", goal, 3.5);
+    if (scene.hasBall) dot("ball", scene.ball, 3.5);
+    painter.stroke("ink", 1.5, (pen) =>
+      pen.rect((left - 1) * scale, (top - 1) * scale, (right - left + 1) * scale, (bottom - top + 1) * scale));
   }
 
   drawTiles({ top, left, bottom, right }) {
@@ -235,11 +142,12 @@ class BoardCanvas {
 
   drawTrail() {
     const { painter, scene: { trail } } = this;
+    painter.pen.globalCompositeOperation = painter.colour("blend"); // keeps the arrows on top
     trail.forEach((leg, index) => {
-      painter.pen.globalAlpha = index === trail.length - 1 ? 0.5 : 0.1 + 0.18 * index / trail.length;
-      painter.stroke("trail", Math.max(3, this.size * 0.16), (pen) => leg.forEach((place) => pen.lineTo(...this.point(place))));
+      painter.pen.globalAlpha = index === trail.length - 1 ? 1 : 0.25 + 0.35 * index / trail.length;
+      painter.stroke("trail", Math.max(3, this.size * 0.22), (pen) => leg.forEach((place) => pen.lineTo(...this.point(place))));
     });
-    painter.pen.globalAlpha = 1;
+    Object.assign(painter.pen, { globalAlpha: 1, globalCompositeOperation: "source-over" });
   }
 
   drawRulers({ top, left, bottom, right }) {
@@ -268,9 +176,9 @@ class BoardCanvas {
     const shift = size >= 22 && isArrow(face) && showing(code) !== hidden(code) ? size * 0.1 : 0;
     if (!scene.fallen) painter.ball(x - shift, y - shift, face);
     if (size < 14) painter.stroke("ball", 1.5, painter.circle(x, y, 9));
-    if (scene.label && x > 0 && x < this.width) {
-      const cramped = y < 30 + Math.max(8, size * 0.42);
-      painter.label(scene.label.words, x, y, scene.label.colour, this.width, cramped);
+    if (scene.label && x > 0 && x < this.width && y > 0 && y < this.height) {
+      const below = y + (scene.fallen ? 10 : Math.max(11, size * 0.46));
+      painter.label(scene.label.words, scene.label.colour, [x, below], this.width, this.height);
     }
   }
 }

@@ -6,7 +6,7 @@ const editing = () => chosen("view") === "playground";
 
 function showView() {
   const view = chosen("view");
-  $("tools").hidden = $("export").hidden = !editing();
+  $("tools").hidden = $("history").hidden = $("export").hidden = !editing();
   $("viewport").classList.toggle("editable", editing());
   $("no-board").hidden = Boolean(view);
   $("playing").hidden = !view;
@@ -14,6 +14,7 @@ function showView() {
   if (view === "playground") playground.show();
   if (view === "second") player.load(DATA.second, DATA.k, DATA.first);
   if (view === "first") player.load(DATA.first, null, null);
+  if (view === "first" && DATA.k) $("result").append(" Only the second board has to reach the goal.");
 }
 
 function redraw() {

@@ -20,7 +20,7 @@ function element(tag, properties, ...children) {
 
 class Player {
   constructor() {
-    this.canvas = new BoardCanvas($("viewport"));
+    this.canvas = new BoardCanvas($("viewport"), $("map"));
     this.press = 0;
     this.playing = false;
     this.frame = 0;
@@ -80,7 +80,7 @@ class Player {
     if (!this.changed) return;
     const used = this.changed.length, most = DATA.maxChanges;
     $("changes").className = used > most ? "bad" : "";
-    $("change-count").textContent = `${plural(used, "cell")} changed, ${used > most ? "only" : "and"} ${most} may`;
+    $("change-count").textContent = `${plural(used, "cell")} changed, at most ${most} may`;
     $("pips").replaceChildren(...Array.from({ length: clamp(used, most, most + 8) }, (_, index) =>
       element("i", { className: index >= most ? "over" : index < used ? "used" : "" })));
   }
@@ -189,7 +189,7 @@ class Player {
   label(outcome) {
     const { k, press } = this, when = `press ${count(press)}`;
     if (outcome === "fell-off") return { words: `Fell off on ${when}`, colour: "bad" };
-    if (outcome === "rolling") return press === k ? { words: `Press k, and not on the goal`, colour: "bad" } : null;
+    if (outcome === "rolling") return press === k ? { words: `Not on the goal after press ${count(k)}`, colour: "bad" } : null;
     if (!k || press === k) return { words: `Goal on ${when}`, colour: "good" };
     return { words: `Too ${press < k ? "early" : "late"}: ${when}, not ${count(k)}`, colour: "bad" };
   }
@@ -240,6 +240,7 @@ class Player {
   describeCursor() {
     const place = this.canvas.cursor, name = (face) => `${ARROWS[face]} ${face}`;
     let words = this.canvas.underside ? "The large arrows are now the hidden faces." : "Point at a cell to read both of its faces.";
+    if (chosen("view") === "playground") words = "Choose an arrow and a face above, then click a cell.";
     if (place) {
       const code = this.state.cells[this.run.cellAt(...place)];
       words = `${placeName(place)} shows ${name(showing(code))} and hides ${name(hidden(code))}.`;

@@ -53,7 +53,9 @@ class Playground {
     const { board, player } = this;
     const k = $("k").value ? clamp(Math.round($("k").value), 1, DATA.maxK) : null;
     player.canvas.cursor &&= player.canvas.cursor.map((index, axis) => Math.min(index, [board.front, board.front[0]][axis].length));
+    const { scrollLeft, scrollTop } = $("viewport");
     player.load(board, k, DATA.k ? DATA.first : null);
+    $("viewport").scrollTo(scrollLeft, scrollTop); // stay by the edited cell, not the ball
     $("k").value = k ?? "";
     $("rows").value = player.run.rows;
     $("columns").value = player.run.columns;
