@@ -1,0 +1,219 @@
+"""Folders and zip files as one kind of tree, read only as far as it is asked for.
+
+Symbolic links are listed but never followed, so a submission cannot pull in another's files.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from abc import ABC, abstractmethod
+from collections import OrderedDict, defaultdict
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Literal
+
+from harness.support.archives import (
+    Archive,
+    ArchiveError,
+    Member,
+    decode_name,
+    is_litter,
+    legacy_encoding,
+)
+from harness.support.errors import UsageError
+from harness.support.text import MIB, printable
+
+MAX_INNER_ZIP_BYTES = 1024 * MIB
+_OPEN_ZIPS = 12
+_TOOL_FOLDER = re.compile(
+    r"\.[a-z].*|__pycache__|node_modules|venv|site-packages|CMakeFiles|cmake-build-.*|.*\.dSYM"
+)
+
+Kind = Literal["file", "folder", "zip", "link"]
+
+
+class Unreadable(UsageError):
+    """The teacher's copy of a file cannot be read, which is no fault of the student's."""
+
+
+class Item(ABC):
+    """A file, folder, zip file or link. `where` is its path for people, from the PATH's name."""
+
+    __slots__ = ("kind", "name", "shelf", "size", "where")
+    depth = 0  # the number of zips around it
+
+    def __init__(self, shelf: Shelf, name: str, where: str, kind: Kind, size: int) -> None:
+        self.shelf, self.name, self.where, self.size = shelf, name, where, size
+        self.kind: Kind = "zip" if kind == "file" and extension(name) == ".zip" else kind
+
+    @property
+    def has_children(self) -> bool:
+        return self.kind in ("folder", "zip")
+
+    @property
+    def stem(self) -> str:
+        return self.name if self.kind == "folder" else os.path.splitext(self.name)[0]
+
+    def children(self) -> list[Item]:
+        """By name, without litter and without the folders that editors and compilers make."""
+        found = self.shelf.open(self).list(self, "") if self.kind == "zip" else self._list()
+        return sorted(filter(_is_wanted, found), key=lambda child: child.name)
+
+    def read(self) -> bytes:
+        return b"".join(self.chunks())
+
+    @abstractmethod
+    def chunks(self) -> Iterator[bytes]: ...
+
+    @abstractmethod
+    def _list(self) -> Iterator[Item]: ...
+
+    @abstractmethod
+    def open_archive(self) -> Archive: ...
+
+
+def extension(name: str) -> str:
+    return os.path.splitext(name)[1].lower()
+
+
+def _is_wanted(item: Item) -> bool:
+    if item.kind == "folder" and _TOOL_FOLDER.fullmatch(item.name):
+        return False
+    return not is_litter(item.name)
+
+
+class DiskItem(Item):
+    __slots__ = ("path",)
+
+    def __init__(
+        self, shelf: Shelf, name: str, where: str, kind: Kind, size: int, path: str
+    ) -> None:
+        super().__init__(shelf, name, where, kind, size)
+        self.path = path
+
+    def _unreadable(self, error: OSError) -> Unreadable:
+        return Unreadable(f"{printable(self.where)}: cannot be read ({error.strerror}).")
+
+    def chunks(self) -> Iterator[bytes]:
+        try:
+            with open(self.path, "rb") as file:
+                yield file.read(self.size)
+        except OSError as error:
+            raise self._unreadable(error) from None
+
+    def _list(self) -> Iterator[Item]:
+        try:
+            entries = sorted(os.scandir(self.path), key=lambda entry: entry.name)
+            encoding = legacy_encoding([os.fsencode(entry.name) for entry in entries])
+            for entry in entries:
+                kind: Kind
+                if entry.is_symlink():
+                    kind = "link"
+                elif entry.path in self.shelf.skipped or not (entry.is_dir() or entry.is_file()):
+                    continue
+                else:
+                    kind = "folder" if entry.is_dir() else "file"
+                name = decode_name(os.fsencode(entry.name), encoding)
+                size = entry.stat(follow_symlinks=False).st_size
+                yield DiskItem(self.shelf, name, f"{self.where}/{name}", kind, size, entry.path)
+        except OSError as error:
+            raise self._unreadable(error) from None
+
+    def open_archive(self) -> Archive:
+        try:
+            file = open(self.path, "rb")  # noqa: SIM115 - the archive closes it
+        except OSError as error:
+            raise self._unreadable(error) from None
+        return Archive(file, self.name)
+
+
+class _ZipItem(Item):
+    __slots__ = ("depth", "member", "path", "zip")
+
+    def __init__(self, zip_file: Item, path: str, member: Member | None) -> None:
+        kind: Kind = "folder" if member is None else "link" if member.is_link else "file"
+        name, size = path.rpartition("/")[2], member.size if member else 0
+        super().__init__(zip_file.shelf, name, f"{zip_file.where}/{path}", kind, size)
+        self.zip, self.path, self.member = zip_file, path, member
+        self.depth = zip_file.depth + 1
+
+    def chunks(self) -> Iterator[bytes]:
+        assert self.member
+        try:
+            yield from self.shelf.open(self.zip).archive.chunks(self.member)
+        except ArchiveError as error:
+            raise (Unreadable if self.zip in self.shelf.downloads else ArchiveError)(
+                error
+            ) from None
+
+    def _list(self) -> Iterator[Item]:
+        return self.shelf.open(self.zip).list(self.zip, self.path)
+
+    def open_archive(self) -> Archive:
+        if self.size > MAX_INNER_ZIP_BYTES:
+            raise ArchiveError(
+                f"{printable(self.name)}: larger than the limit of {MAX_INNER_ZIP_BYTES // MIB} "
+                "MiB for a zip inside a zip."
+            )
+        copy = tempfile.SpooledTemporaryFile(MIB)  # noqa: SIM115 - the archive closes it
+        try:
+            for chunk in self.chunks():
+                copy.write(chunk)
+            copy.flush()
+        except OSError as error:
+            raise Unreadable(
+                f"{printable(self.name)}: cannot be unpacked ({error.strerror}). "
+                f"Free some space in {tempfile.gettempdir()}."
+            ) from None
+        return Archive(copy, self.name, self.depth)
+
+
+class _OpenZip:
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        self._files: defaultdict[str, list[Member]] = defaultdict(list)
+        self._folders: defaultdict[str, set[str]] = defaultdict(set)
+        for member in archive.members:
+            self._files[member.name.rpartition("/")[0]].append(member)
+        for folder in (*archive.folders, *self._files):
+            while folder and folder not in self._folders[parent := folder.rpartition("/")[0]]:
+                self._folders[parent].add(folder)
+                folder = parent
+
+    def list(self, zip_file: Item, folder: str) -> Iterator[Item]:
+        for path in self._folders.get(folder, ()):
+            yield _ZipItem(zip_file, path, None)
+        for member in self._files.get(folder, ()):
+            yield _ZipItem(zip_file, member.name, member)
+
+
+class Shelf:
+    """Keeps the last few zip files open, and opens the others again when they are needed."""
+
+    def __init__(self, skipped: Collection[Path] = ()) -> None:
+        self.skipped = {os.path.realpath(path) for path in skipped}
+        self.downloads: set[Item] = set()  # what holds a class, rather than one student's work
+        self._open: OrderedDict[Item, _OpenZip] = OrderedDict()
+
+    def item(self, path: Path, where: str) -> Item:
+        """A PATH from the command line. The teacher named it, so it may be a link."""
+        real = os.path.realpath(path)
+        if not os.path.isdir(real) and not os.path.isfile(real):
+            raise UsageError(f"{path}: no such file or folder. Check the name.")
+        kind: Kind = "folder" if os.path.isdir(real) else "file"
+        where = decode_name(os.fsencode(where), "cp949")
+        return DiskItem(self, where.rpartition("/")[2], where, kind, os.path.getsize(real), real)
+
+    def open(self, zip_file: Item) -> _OpenZip:
+        if zip_file not in self._open:
+            self._open[zip_file] = _OpenZip(zip_file.open_archive())
+            if len(self._open) > _OPEN_ZIPS:
+                self._open.popitem(last=False)[1].archive.close()
+        self._open.move_to_end(zip_file)
+        return self._open[zip_file]
+
+    def close(self) -> None:
+        while self._open:
+            self._open.popitem()[1].archive.close()

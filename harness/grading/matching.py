@@ -1,0 +1,121 @@
+"""Matches students to lines of the roster. In doubt it leaves them unmatched and never guesses."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from harness.grading.roster import Roster
+from harness.grading.students import Identity, fold
+
+_WORD = re.compile(r"[0-9]+|[a-z]+|[^\W0-9a-z_]+")
+_MAX_WORDS = 16
+_PARTICIPANT = re.compile(r"(?:participant|참가자|참여자|teilnehmer\S*?) ?([0-9]+)")
+
+
+class Matches(NamedTuple):
+    line_of: dict[str, int]  # by student id
+    unclear: set[int]  # lines that some unmatched student may own
+
+
+def _squash(name: str) -> str:
+    """Canvas writes "O'Neil, Mary-Jo" as "oneilmaryjo"."""
+    return "".join(_WORD.findall(fold(name)))
+
+
+class Matcher:
+    def __init__(self, roster: Roster) -> None:
+        self._keys: defaultdict[str, set[int]] = defaultdict(set)
+        self._names: defaultdict[str, set[int]] = defaultdict(set)
+        self._numbers: dict[str, dict[str, set[int]]] = {"canvas": {}, "moodle": {}}
+        titles = list(map(fold, roster.header))
+        canvas_column = titles.index("id") if {"id", "student"} <= set(titles) else None
+        for line in filter(roster.is_student, range(len(roster.lines))):
+            if canvas_column is not None:
+                self._add_number("canvas", roster.lines[line][canvas_column].strip(), line)
+            for key in map(fold, roster.cells(line, "key")):
+                self._keys[key].add(line)
+                self._keys[key.partition("@")[0]].add(line)
+                if participant := _PARTICIPANT.fullmatch(key):
+                    self._add_number("moodle", participant[1], line)
+            for name in _spellings(roster, line):
+                self._names[name].add(line)
+
+    def _add_number(self, site: str, number: str, line: int) -> None:
+        self._numbers[site].setdefault(number, set()).add(line)
+
+    def lines_called(self, word: str) -> set[int]:
+        return self._keys.get(fold(word)) or self._names.get(_squash(word), set())
+
+    def match(self, students: Sequence[Identity], told: Mapping[str, int]) -> Matches:
+        """`told` holds the teacher's own matches. Surer kinds of evidence go first."""
+        line_of, unclear = dict(told), set[int]()
+        # Where the roster has the site's own numbers, a namesake with another is somebody else.
+        numbered = {
+            site
+            for site, numbers in self._numbers.items()
+            if any(who.site == site and who.account in numbers for who in students)
+        }
+        tiers: tuple[Callable[[Identity], set[int]], ...] = (
+            lambda who: self._numbers.get(who.site, {}).get(who.account, set()),
+            self._by_key,
+            lambda who: self._names.get(_squash(who.name), set()),
+            self._by_part_of_name,
+        )
+        waiting = [who for who in students if who.id not in line_of]
+        for tier in tiers:
+            taken = set(line_of.values()) | unclear
+            claims: defaultdict[int, list[str]] = defaultdict(list)
+            found = {who.id: tier(who) for who in waiting}
+            for id, lines in found.items():
+                if len(lines) > 1:
+                    unclear |= lines
+                elif lines:
+                    claims[min(lines)].append(id)
+            for line, ids in claims.items():
+                if len(ids) == 1 and line not in taken:
+                    line_of[ids[0]] = line
+                else:
+                    unclear.add(line)
+            waiting = [who for who in waiting if not found[who.id] and who.site not in numbered]
+        return Matches(line_of, unclear - set(line_of.values()))
+
+    def _by_key(self, who: Identity) -> set[int]:
+        # Moodle's and Canvas's numbers are their own, and may equal somebody's student number.
+        login = who.account if who.site in ("blackboard", "github") else who.name
+        return self._keys.get(fold(login), set())
+
+    def _by_part_of_name(self, who: Identity) -> set[int]:
+        """For names such as "20251234_홍길동_hw3" and "hw-3-jane-doe"."""
+        if who.site == "github":
+            return set()
+        text = fold(who.name)
+        words = list(_WORD.finditer(text))[:_MAX_WORDS]
+        hits: list[tuple[int, int, set[int]]] = []
+        for first, start in enumerate(words):
+            for end in words[first:]:
+                part = text[start.start() : end.end()]
+                lines = self.lines_called(part) if _is_distinctive(part) else None
+                if lines:
+                    hits.append((start.start(), end.end(), lines))
+        longest = [
+            lines
+            for start, end, lines in hits
+            if not any(a <= start and end <= b and (a, b) != (start, end) for a, b, _ in hits)
+        ]
+        return set.intersection(*longest) or set.union(*longest) if longest else set()
+
+
+def _is_distinctive(part: str) -> bool:
+    """Neither "3" in "hw3" nor "kim" in "kim_minsu" says who somebody is."""
+    if not part.isascii():
+        return len(part) >= 2
+    return len(part) >= (6 if part.isalpha() else 4)
+
+
+def _spellings(roster: Roster, line: int) -> Iterator[str]:
+    names = [roster.cells(line, "given") + roster.cells(line, "family")]
+    for name in roster.cells(line, "name"):
+        names += [name.split(",", 1), name.rsplit(None, 1), name.split(None, 1)]
+    for parts in names:
+        yield from filter(None, (_squash("".join(parts)), _squash("".join(reversed(parts)))))

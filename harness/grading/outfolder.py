@@ -1,0 +1,86 @@
+"""Replaces the reports in --out DIR together, and removes those that an earlier run left."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from harness.support.errors import UsageError
+from harness.support.paths import write_whole
+
+MANIFEST = ".reports.json"
+VERSION = 1
+
+
+class Draft:
+    """New reports, which nobody sees until all of them are written."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.names: list[str] = []
+
+    def path(self, name: str) -> Path:
+        self.names.append(name)
+        (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+        return self._folder / name
+
+    def write(self, name: str, content: bytes | str | Iterable[str]) -> None:
+        if isinstance(content, bytes):
+            self.path(name).write_bytes(content)
+            return
+        with self.path(name).open(
+            "w", encoding="utf-8", errors="backslashreplace", newline=""
+        ) as file:
+            file.writelines([content] if isinstance(content, str) else content)
+
+
+@contextmanager
+def replacing_reports(out: Path) -> Iterator[Draft]:
+    """The caller holds the folder's lock. If anything fails, the old reports stay whole."""
+    folder = out / ".reports.draft"
+    shutil.rmtree(folder, ignore_errors=True)
+    draft = Draft(folder)
+    try:
+        yield draft
+        old = _read_manifest(out)
+        # Noted first, so that a run killed from here on leaves no file unaccounted for.
+        _write_manifest(out, old.union(draft.names))
+        for parent in {(out / name).parent for name in draft.names}:
+            parent.mkdir(parents=True, exist_ok=True)
+        for name in reversed(draft.names):  # the ledger was begun first, and lands last
+            (folder / name).replace(out / name)
+        _remove(out, old.difference(draft.names))
+        _write_manifest(out, draft.names)
+    except OSError as error:
+        raise UsageError(
+            f"{out}: the reports cannot be written ({error.strerror}). Free some space or choose "
+            "another place, then run the command again; it resumes where it stopped."
+        ) from None
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _read_manifest(out: Path) -> set[str]:
+    try:
+        manifest = json.loads((out / MANIFEST).read_bytes())
+        return set(map(str, manifest["files"])) if manifest["version"] == VERSION else set()
+    except (OSError, ValueError, KeyError, TypeError):
+        return set()
+
+
+def _write_manifest(out: Path, names: Iterable[str]) -> None:
+    write_whole(out / MANIFEST, json.dumps({"version": VERSION, "files": sorted(names)}))
+
+
+def _remove(out: Path, names: Iterable[str]) -> None:
+    """Only files of ours, so whatever the teacher keeps in the folder stays."""
+    root = Path(os.path.realpath(out))
+    for name in names:
+        path = Path(os.path.realpath(root / name))
+        if root in path.parents:
+            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                while (path := path.parent) != root:
+                    path.rmdir()

@@ -1,0 +1,79 @@
+"""A student and their attempts, as intake finds them."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from harness.grading.files import Item
+from harness.support.errors import UsageError
+from harness.support.text import printable, quote
+
+Site = Literal["", "moodle", "canvas", "blackboard", "github"]
+
+
+class Identity(NamedTuple):
+    id: str  # unique in the class
+    name: str
+    site: Site = ""
+    account: str = ""  # the site's own number or login for them
+
+
+@dataclass
+class Attempt:
+    # Each under the name its author gave it. A folder named "" gives its contents.
+    items: list[tuple[str, Item]] = field(default_factory=list)
+    # Files that a program here may include, but that are not candidates themselves.
+    spares: dict[str, Item] = field(default_factory=dict)
+    marked_late: bool = False
+    time: datetime | None = None
+
+    def lateness(self, due: datetime | None) -> str:
+        """Empty if the attempt is not known to be late."""
+        if not (due and self.time and self.time > due):
+            return "late" if self.marked_late else ""
+        minutes = -(-int((self.time - due).total_seconds()) // 60)
+        parts = ((minutes // 1440, "d"), (minutes // 60 % 24, "h"), (minutes % 60, "min"))
+        return " ".join(f"{count} {unit}" for count, unit in parts if count) + " late"
+
+
+@dataclass
+class Student:
+    who: Identity
+    attempts: list[Attempt]  # oldest first
+
+
+def fold(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+class Directory:
+    """Finds a student by whatever a teacher would type: an id, a login, a number or a name."""
+
+    def __init__(self, everybody: Iterable[Identity]) -> None:
+        self._by_id = {who.id: who for who in everybody}
+        self._by_word: defaultdict[str, list[Identity]] = defaultdict(list)
+        for who in self._by_id.values():
+            for word in {fold(who.id), fold(who.name), fold(who.account)} - {""}:
+                self._by_word[word].append(who)
+
+    def get(self, word: str) -> Identity | None:
+        if exact := self._by_id.get(unicodedata.normalize("NFC", word)):
+            return exact
+        found = self._by_word.get(fold(word), [])
+        if len(found) > 1:
+            ids = ", ".join(quote(who.id, 80) for who in found[:10])
+            raise UsageError(f"{quote(word)} could be several students. Use an id: {ids}.")
+        return found[0] if found else None
+
+    def find(self, word: str) -> Identity:
+        import difflib
+
+        if who := self.get(word):
+            return who
+        near = difflib.get_close_matches(fold(word), self._by_word, n=1)
+        advice = f"Did you mean '{self._by_word[near[0]][0].id}'?" if near else ""
+        advice = printable(advice) or "The ids are in grades.csv."
+        raise UsageError(f"no student is called {quote(word)}. {advice}")

@@ -1,0 +1,271 @@
+import os
+import unicodedata
+from contextlib import closing
+from datetime import datetime
+
+import pytest
+
+from harness.grading import programs
+from harness.grading.files import Shelf
+from harness.grading.intake import Intake
+from harness.grading.programs import Chooser
+from harness.support.errors import UsageError
+from harness.support.source import Source
+from tests.grading.downloads import Link, write_folder, write_zip, zipped
+
+CHOOSER = Chooser([".py", ".c", ".cpp", ".java", ".js"])
+PY = "print(1)"
+CPP = "int main() {}"
+
+
+def describe(attempt):
+    program = CHOOSER.choose(attempt).program
+    return " ".join(sorted(program.files)) if isinstance(program, Source) else program.reason
+
+
+def found(*paths):
+    """By id: each attempt's files, or the reason that it has no program."""
+    with closing(Shelf()) as shelf:
+        students = Intake(paths, shelf, CHOOSER).students
+        assert len({student.who.id for student in students}) == len(students)
+        return {each.who.id: list(map(describe, each.attempts)) for each in students}
+
+
+def only_student(path):
+    [student] = Intake([path], Shelf(), CHOOSER).students
+    return student
+
+
+DOWNLOADS = {
+    "loose files": (
+        {"kim.py": PY, "kim.cpp": CPP, "LEE.PY": PY, "park.pdf": "", "choi.rb": "", "main.py": PY},
+        {
+            "kim.py": ["kim.py"],
+            "kim.cpp": ["kim.cpp"],
+            "LEE.PY": ["LEE.PY"],
+            "main.py": ["main.py"],
+            "park.pdf": ["no-source"],
+            "choi.rb": ["unknown-language"],
+        },
+    ),
+    "a loose file cannot borrow its neighbour": (
+        {"kim.py": PY, "main.py": "import kim", "lee.py": PY},
+        {"kim.py": ["kim.py"], "main.py": ["main.py"], "lee.py": ["lee.py"]},
+    ),
+    "a folder each": (
+        {"kim/a.py": PY, "lee/": "", "park/a.py": PY, "park/b.cpp": CPP, "README.md": ""},
+        {"kim": ["a.py"], "lee": ["no-source"], "park": ["several-sources"]},
+    ),
+    "a class of one": ({"kim/main.py": PY, "kim/old.py": "1"}, {"kim": ["several-sources"]}),
+    "wrapped, with litter": (
+        {"x/y/kim/a.py": PY, "x/y/lee/a.py": PY, "x/y/lee/._a.py": "", "__MACOSX/x/._y": ""},
+        {"kim": ["a.py"], "lee": ["a.py"]},
+    ),
+    "zips in zips": (
+        {"kim.zip": zipped({"hw.ZIP": zipped({"a.py": PY})}), "lee.zip": b"not a zip"},
+        {"kim.zip": ["kim.zip/hw.ZIP/a.py"], "lee.zip": ["no-source"]},
+    ),
+    "a zip that escapes": (
+        {"kim.zip": zipped({"../a.py": PY}), "lee.py": PY},
+        {"kim.zip": ["no-source"], "lee.py": ["lee.py"]},
+    ),
+    "moodle": (
+        {
+            "홍 길동_90412_assignsubmission_file/main.cpp": CPP,
+            "홍 길동_90412_assignsubmission_onlinetext/onlinetext.html": "",
+            "홍 길동_90413_assignsubmission_file_/main.py": PY,
+            "Jane Doe_7_assignsubmission_file_my_main.py": "import util",
+            "Jane Doe_7_assignsubmission_file_util.py": PY,
+            "Al_8_assignsubmission_onlinetext/onlinetext.html": "",
+        },
+        {
+            "홍 길동_90412": ["main.cpp"],
+            "홍 길동_90413": ["main.py"],
+            "Jane Doe_7": ["my_main.py util.py"],
+            "Al_8": ["no-source"],
+        },
+    ),
+    "canvas": (
+        {
+            "doejane_4412_880123_main.cpp": CPP,
+            "doejane_LATE_4412_880123_Main-1.java": "class Main {}",
+            "doejane_4413_880200_main.cpp": '#include "util.h"\n' + CPP,
+            "doejane_4413_880201_util.h": "",
+            "doejane_4413_880300_main-1.cpp": '#include "util.h"\n' + CPP,
+            "roerick_4414_text.html": "",
+        },
+        {
+            "doejane_4412": ["main.cpp", "Main.java"],
+            "doejane_4413": ["main.cpp util.h", "main.cpp util.h"],
+            "roerick_4414": ["no-source"],
+        },
+    ),
+    "not canvas": (
+        {"kim/hw_3_2025_a.py": PY, "lee/hw_3_2025_a.py": PY, "hw_1_2_x.py": PY, "hw_1_2_y.py": PY},
+        {
+            "kim": ["hw_3_2025_a.py"],
+            "lee": ["hw_3_2025_a.py"],
+            "hw_1_2_x.py": ["hw_1_2_x.py"],
+            "hw_1_2_y.py": ["hw_1_2_y.py"],
+        },
+    ),
+    "github classroom": (
+        {
+            "hw-3-submissions/hw-3-jane-doe/src/main.cpp": CPP,
+            "hw-3-submissions/hw-3-jane-doe/.git/hooks/x.py": PY,
+            "hw-3-submissions/hw-3-jane-roe/README.md": "",
+        },
+        {"jane-doe": ["src/main.cpp"], "jane-roe": ["no-source"]},
+    ),
+    "blackboard": (
+        {
+            "HW_3_jdoe7_attempt_2025-03-14-23-58-01_main.cpp": CPP,
+            "HW_3_jdoe7_attempt_2025-03-02-10-00-00_first.py": PY,
+            "HW_3_r_roe_attempt_2025-03-14-23-58-01.txt": "Name: Rick Roe (r_roe)\n",
+        },
+        {"jdoe7": ["first.py", "main.cpp"], "r_roe": ["no-source"]},
+    ),
+    "two downloads side by side": (
+        {
+            "1.zip": zipped({"Al_8_assignsubmission_file/old.py": PY}),
+            "2.zip": zipped({"x/Al_8_assignsubmission_file/new.py": PY}),
+        },
+        {"Al_8": ["old.py", "new.py"]},
+    ),
+}
+
+
+@pytest.mark.parametrize("packing", ["folder", "zip", "cp949", "decomposed", "zip in a zip"])
+@pytest.mark.parametrize("layout", DOWNLOADS)
+def test_every_student_is_found(tmp_path, layout, packing):
+    files, expected = DOWNLOADS[layout]
+    if packing == "decomposed":
+        files = {unicodedata.normalize("NFD", name): content for name, content in files.items()}
+    if packing in ("folder", "decomposed"):
+        path = write_folder(tmp_path / "class", files)
+    elif packing == "zip in a zip":
+        path = write_zip(tmp_path / "outer.zip", {"class.zip": zipped(files)})
+    else:
+        path = write_zip(tmp_path / "class.zip", files, encoding=packing.removeprefix("zip"))
+    assert found(path) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"main.cpp": '#include "u.h"\n' + CPP, "u.h": "", "u.cpp": "f"}, "main.cpp u.cpp u.h"),
+        ({"a.py": "import helper", "helper.py": PY, "notes.pdf": ""}, "a.py helper.py"),
+        ({"M.java": "class M { void main() { H h; } }", "H.java": "class H {}"}, "H.java M.java"),
+        ({"a.py": PY, "test_a.py": "import a", "venv/x.py": "2", "empty.py": "\n"}, "a.py"),
+        ({"a.cpp": CPP, "cmake-build-debug/id.cpp": CPP + " ", "a.exe": ""}, "a.cpp"),
+        ({"copy.zip": zipped({"a.py": PY}), "z/a.py": PY}, "z/a.py"),
+        ({"a.py": PY, "broken.zip": b"PK"}, "a.py"),
+        ({"main.py": PY, "try.py": "import main"}, "several-sources"),
+        ({"a.ipynb": "", "report.pdf": ""}, "unknown-language"),
+        ({"a.rar": ""}, "no-source"),
+    ],
+)
+def test_helpers_and_tooling_are_not_candidates(tmp_path, files, expected):
+    write_folder(tmp_path / "kim", files)
+    write_folder(tmp_path / "lee", {})
+    assert found(tmp_path)["kim"] == [expected]
+
+
+def test_programs_that_import_each_other_are_not_guessed_between(tmp_path):
+    write_folder(tmp_path, {"kim/a.py": "import b", "kim/b.py": "import a", "lee/": ""})
+    assert found(tmp_path)["kim"] == ["several-sources"]
+
+
+def test_each_path_may_be_one_student(tmp_path):
+    write_folder(tmp_path, {"kim/main.py": "import u", "kim/u.py": PY, "lee/src/x.py": PY})
+    assert found(tmp_path / "kim", tmp_path / "lee") == {
+        "kim": ["main.py u.py"],
+        "lee": ["src/x.py"],
+    }
+
+
+def test_namesakes_keep_their_ids_in_either_order(tmp_path):
+    write_folder(tmp_path, {"a/hw/kim.py": PY, "b/hw/kim.py": PY})
+    first, second = tmp_path / "a/hw", tmp_path / "b/hw"
+    assert found(first, second).keys() == {"a/hw/kim.py", "b/hw/kim.py"}
+    assert found(second, first, first) == found(first, second)
+
+
+def test_one_name_twice_in_a_zip_gives_two_rows(tmp_path):
+    assert len(found(write_zip(tmp_path / "c.zip", [("kim.py", PY), ("kim.py", "2")]))) == 2
+
+
+def test_a_folder_named_in_cp949_is_read(tmp_path):
+    write_folder(tmp_path, {os.fsdecode("홍길동.py".encode("cp949")): PY})
+    assert found(tmp_path) == {"홍길동.py": ["홍길동.py"]}
+
+
+@pytest.mark.parametrize("write", [write_folder, write_zip])
+def test_links_pull_in_nothing(tmp_path, write):
+    files = {
+        "kim/secret.py": PY,
+        "lee/main.py": Link("../kim/secret.py"),
+        "park/main.py": "import secret, lib.secret",
+        "park/secret.py": Link("../kim/secret.py"),
+        "park/lib": Link("../kim"),
+        "yoon/main.c": '#include "../kim/secret.py"',
+        "choi": Link("kim"),
+    }
+    assert found(write(tmp_path / "class.zip", files)) == {
+        "kim": ["secret.py"],
+        "lee": ["no-source"],
+        "park": ["main.py"],
+        "yoon": ["main.c"],
+        "choi": ["no-source"],
+    }
+
+
+def test_a_pipe_is_never_opened(tmp_path):
+    write_folder(tmp_path, {"kim/": "", "lee.py": PY})
+    os.mkfifo(tmp_path / "kim/main.py")
+    assert found(tmp_path)["kim"] == ["no-source"]
+
+
+def test_limits_cost_one_student_only(tmp_path, monkeypatch):
+    monkeypatch.setattr(programs, "MAX_SOURCE_BYTES", 100)
+    deep = zipped({"a.py": PY})
+    for _ in range(3):
+        deep = zipped({"a.zip": deep})
+    path = write_zip(tmp_path / "c.zip", {"deep.zip": deep, "big.py": "#" * 101, "ok.py": PY})
+    assert found(path) == {"deep.zip": ["no-source"], "big.py": ["no-source"], "ok.py": ["ok.py"]}
+
+
+def test_damage_to_the_download_is_not_the_students_fault(tmp_path):
+    data = bytearray(zipped({"kim.py": PY * 9, "lee.py": PY}))
+    data[40] ^= 0xFF
+    (tmp_path / "c.zip").write_bytes(data)
+    assert found(tmp_path / "c.zip") == {"kim.py": ["judge"], "lee.py": ["lee.py"]}
+
+
+def test_more_zips_than_stay_open(tmp_path):
+    paths = [write_zip(tmp_path / f"{n}.zip", {f"{n}.py": PY}) for n in range(30)]
+    assert found(*paths) == {f"{n}.py": [f"{n}.py"] for n in range(30)}
+
+
+def test_blackboard_gives_a_name_and_a_time(tmp_path):
+    stem = "Homework 3_j_doe_attempt_2025-03-14-23-58-01"
+    write_folder(tmp_path, {f"{stem}.txt": "Name: Jane Doe (j_doe)\r\n", f"{stem}_a.py": PY})
+    student = only_student(tmp_path)
+    assert student.who[:2] == ("j_doe", "Jane Doe")
+    assert student.attempts[0].lateness(datetime(2025, 3, 13, 22, 0)) == "1 d 1 h 59 min late"
+    assert student.attempts[0].lateness(datetime(2025, 3, 14, 23, 58, 1)) == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("c.zip", zipped({"../kim.py": PY}), "points outside"),
+        ("c.zip", zipped({}), "holds no submissions"),
+        ("c.zip", b"<html>Please log in", "not a zip file"),
+        ("c.7z", b"7z", "only zip archives"),
+    ],
+)
+def test_a_bad_download_is_refused(tmp_path, name, content, words):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(UsageError, match=words):
+        found(tmp_path / name)

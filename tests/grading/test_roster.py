@@ -1,0 +1,111 @@
+import pytest
+
+from harness.grading.matching import Matcher
+from harness.grading.roster import load_roster
+from harness.grading.students import Identity
+from harness.support.errors import UsageError
+
+MOODLE = """\
+Identifier,"Full name","Email address",Status,Grade
+"Participant 90412","홍 길동",hong1@example.edu,"Submitted for grading",
+"Participant 90413","홍 길동",hong2@example.edu,"Submitted for grading - 2 hours late",
+"Participant 7","Jane Doe",jdoe@example.edu,"No submission",
+"""
+MOODLE_GRADEBOOK = """\
+"First name","Last name","ID number",Institution,"Email address","Course total (Real)"
+길동,홍,7,,hong@example.edu,-
+Jane,Doe,90412,,jdoe@example.edu,-
+"""
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Homework 3 (77)
+    Points Possible,,,,,100.00
+"Doe, Jane",4412,4413,jdoe7,CS 101,
+"Doe, Jane",4413,0042,jdoe8,CS 101,
+"O'Neil, Mary-Jo",4414,0043,mjo,CS 101,
+"""
+BLACKBOARD = """\
+"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Last Access"\t"Quiz [Total Pts: 10] |66"
+"Doe"\t"Jane"\t"jdoe7"\t"0042"\t""\t"9"
+"Roe"\t"Rick"\t"s_1234"\t"0043"\t""\t""
+"""
+GITHUB = """\
+"identifier","github_username","github_id","name"
+"20250001","Jane-Doe","991","Jane Doe"
+"20250002","jane","992",""
+"20250003","","",""
+"""
+KOREAN = "학번,이름\n20250001,홍길동\n20250002,홍길동\n20250003,김민수\n"
+
+
+def roster_of(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
+    return load_roster(tmp_path / "roster.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "who", "line"),
+    [
+        (MOODLE, ("홍 길동", "moodle", "90413"), 1),
+        (MOODLE, ("jdoe",), 2),
+        (MOODLE, ("홍길동",), None),
+        (MOODLE_GRADEBOOK, ("홍 길동", "moodle", "90412"), 0),
+        (MOODLE_GRADEBOOK, ("Doe",), None),
+        (CANVAS, ("doejane", "canvas", "4413"), 2),
+        (CANVAS, ("Mary-Jo O'Neil",), 3),
+        (CANVAS, ("Points Possible",), None),
+        (BLACKBOARD, ("Janey", "blackboard", "jdoe7"), 0),
+        (BLACKBOARD, ("doejane", "canvas", "1"), 0),
+        (GITHUB, ("jane-doe", "github", "jane-doe"), 0),
+        (GITHUB, ("jane-roe", "github", "jane-roe"), None),
+        (GITHUB, ("hw-3-jane-doe",), 0),
+        (GITHUB, ("hw-3-jane-roe",), None),
+        (KOREAN, ("20250002_홍길동_과제3",), 1),
+        (KOREAN, ("hw3김민수",), 2),
+        (KOREAN, ("20250001_김민수",), None),
+    ],
+)
+def test_a_student_finds_their_own_line_or_none(tmp_path, text, who, line):
+    matches = Matcher(roster_of(tmp_path, text)).match([Identity("x", *who)], {})
+    assert matches.line_of.get("x") == line
+
+
+def test_a_namesake_with_another_number_is_somebody_else(tmp_path):
+    students = [Identity(number, "doejane", "canvas", number) for number in ("4412", "9")]
+    roster = roster_of(tmp_path, CANVAS.replace('"Doe, Jane",4412', '"Roe, Jane",4412'))
+    assert Matcher(roster).match(students, {}).line_of == {"4412": 1}
+
+
+def test_two_claims_on_one_line_both_wait_for_the_teacher(tmp_path):
+    students = [Identity("a", "김민수"), Identity("b", "김민수")]
+    matcher = Matcher(roster_of(tmp_path, KOREAN))
+    assert matcher.match(students, {}) == ({}, {2})
+    assert matcher.match(students, {"b": 2}) == ({"b": 2}, set())
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (KOREAN, "cp949"),
+        (KOREAN.replace("\n", "\r\n"), "utf-8-sig"),
+        (KOREAN.replace(",", "\t"), "utf-16"),
+        ("sep=;\n" + KOREAN.replace(",", ";"), "utf-8"),
+        ("Algorithms, spring\n\n" + KOREAN + ",\n\n", "utf-8"),
+    ],
+)
+def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
+    assert roster_of(tmp_path, text, encoding) == roster_of(tmp_path, KOREAN)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "no column says who"),
+        ("jdoe,Jane\nrroe,Rick\n", "no column says who"),
+        ("PK\3\4", "Save it as CSV"),
+        ("id,name\n", "lists no students"),
+        ('id,name\n1,Al\n2,"Bo\n3,Cy\n', r"roster.csv:3: .* Close its quote"),
+    ],
+)
+def test_a_bad_roster_is_explained(tmp_path, text, words):
+    with pytest.raises(UsageError, match=words):
+        roster_of(tmp_path, text)
