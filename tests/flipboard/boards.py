@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from benchmarks.simulator import counter
 from harness.problems.flipboard.board import Board
 
 
@@ -13,24 +14,6 @@ def edited(board, row, column, front, back):
         return (*rows[: row - 1], line[: column - 1] + digit + line[column:], *rows[row:])
 
     return Board(edit(board.front, front), edit(board.back, back), board.start)
-
-
-def counter(k, bits=18, drop=0, run_up=0):
-    """Takes exactly k presses. `drop` and `run_up` lengthen the corridors of each lap."""
-    laps, spare = divmod(k - 1, 4)
-    faces = []
-    for start, digits in (("4213"[spare], "41"), ("4", "14")):
-        switches = "".join(digits[laps >> place & 1] for place in range(bits))
-        rest = run_up + bits + 1
-        faces.append(
-            (
-                "121" + "1" * rest,
-                "4" + start + "4" * (run_up + 1) + switches + "0",
-                *["233" + "1" * rest] * drop,
-                "233" + "2" * rest,
-            )
-        )
-    return Board(*faces, (2, 2))
 
 
 def scattered(rng, height, width, switches=1.0, walls=True, arrows="1234"):

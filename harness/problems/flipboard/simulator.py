@@ -19,7 +19,7 @@ _FIXED_ARROWS = frozenset(face * _BOTH_FACES for face in range(1, 5))
 _DIGITS = bytes.maketrans(b"012345", bytes(range(6)))
 
 WORK_BUDGET = 4000  # memo entries and moves between switches, before we roll press by press
-MOST_SWITCHES = 200  # the memo recurses once for each
+MOST_SWITCHES = 300  # the memo recurses once for each
 
 # (cells, width, cell, most presses) -> (cell, presses made, direction of the last one)
 Loop = Callable[[bytearray, int, int, int], "tuple[int, int, int]"]
