@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from harness.problems.conversation import Conversation, Rejected
 from harness.problems.flipboard import rules
 from harness.problems.flipboard.board import Board, Roll
+from harness.problems.flipboard.plain import DIRECTIONS, Press
 from harness.problems.transcript import (
     JUDGE,
     SOLUTION,
@@ -15,7 +17,7 @@ from harness.problems.transcript import (
     looks_like_transcript,
     parse_transcript,
 )
-from harness.support.text import plural, printable
+from harness.support.text import plural, printable, read_text
 from harness.verdicts import Outcome
 
 # A flood is shown by its two ends. The largest valid flip-board conversation is shown whole.
@@ -43,6 +45,10 @@ class Replay:
     steps: dict[int, str] = field(default_factory=dict)  # by index into `lines`
     fault: int | None = None  # the index of the line that broke a rule
 
+    @property
+    def reason(self) -> str | None:
+        return self.outcome.reason if self.outcome else None
+
     def shown_lines(self) -> Iterator[ShownLine]:
         count = len(self.lines)
         kept = {*range(min(count, _HEAD)), *range(max(count - _TAIL, 0), count)}
@@ -58,6 +64,10 @@ class Replay:
             previous = index
 
 
+def read_input(path: Path) -> str:
+    return read_text(Path("/dev/stdin") if str(path) == "-" else path)
+
+
 def read_lines(text: str, file: str) -> list[Line]:
     """A transcript's lines. Any other text is taken for what a solution printed."""
     if looks_like_transcript(text):
@@ -68,7 +78,7 @@ def read_lines(text: str, file: str) -> list[Line]:
 def review(lines: list[Line], *, flipboard: bool = True) -> Replay:
     if not flipboard:
         return Replay(lines, flipboard=False)
-    replies = [index for index, line in enumerate(lines) if line[0] == JUDGE and line[1].strip()]
+    replies = [index for index, line in enumerate(lines) if line.speaker == JUDGE]
     k = _as_k(lines[replies[0]].text) if replies else None
     if replies and (k is None or len(replies) > 1 or replies[0] == 0):
         remark = (
@@ -97,13 +107,21 @@ def review(lines: list[Line], *, flipboard: bool = True) -> Replay:
             replay.first = _refused_first_board(tokens)
     if replies:
         replay.steps[replies[0]] = "step 5: k"
-    if replay.outcome and replay.outcome.reason in ("ok", "ended-early"):
+    if replay.reason in ("ok", "ended-early"):
         replay.remark = "A transcript does not record time, memory, hangs or crashes."
+    elif replay.reason == "bad-row" and replay.fault == len(lines) - 1:
+        replay.remark = "If the solution crashed or hung in this line, that is its verdict instead."
     return replay
 
 
+def describe_press(press: Press) -> str:
+    ending = {"rolling": "", "goal": ", the goal", "fell-off": ", and off the board"}[press.outcome]
+    path = f"from {_name(press.origin)} to {_name(press.position)}"
+    return f"press {press.number}: {DIRECTIONS[press.direction]} {path}{ending}"
+
+
 def describe_roll(roll: Roll) -> str:
-    place = f"({roll.position[0]},{roll.position[1]})"
+    place = _name(roll.position)
     if roll.outcome == "rolling":
         return f"still rolling after {plural(roll.presses, 'press', 'presses')}, at {place}"
     if roll.outcome == "fell-off":
@@ -126,6 +144,10 @@ def _follow_protocol(talk: Conversation, replay: Replay, token_count: int) -> No
         replay.remark = "No rule is broken so far, but the judge's k is not here."
     else:
         replay.outcome = Outcome("ok", f"reached the goal on press {replay.k}, and k is {replay.k}")
+
+
+def _name(cell: tuple[int, int]) -> str:
+    return f"({cell[0]},{cell[1]})"
 
 
 def _as_k(text: str) -> int | None:

@@ -29,7 +29,7 @@ def render_page(replay: Replay, title: str, note: str = "") -> str:
         "first": replay.first and replay.first._asdict(),
         "second": replay.second and replay.second._asdict(),
         "k": replay.k,
-        "reason": replay.outcome and replay.outcome.reason,
+        "reason": replay.reason,
     }
     return _template().render(
         replay=replay,

@@ -1,0 +1,70 @@
+"""`harness simulate`: roll the ball on one board."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from harness.problems.flipboard.board import Board
+from harness.problems.flipboard.plain import Game
+from harness.problems.flipboard.rules import MAX_K
+from harness.problems.flipboard.simulator import roll
+from harness.problems.transcript import looks_like_transcript
+from harness.reports.replay import describe_press, describe_roll, read_input, read_lines, review
+from harness.support.errors import UsageError
+from harness.support.text import printable, quote
+from harness.support.yamlfile import parse_whole
+
+MAX_LIMIT = 10**9
+_FORMAT = "A board is N M, then N rows of the front, N rows of the back, and the start r c."
+# A second board that breaks these rules can still be rolled.
+_WORTH_A_WARNING = ("goal-moved", "too-many-changes", "extra-output")
+_UNROLLABLE = ("bad-size", "bad-row", "goal-count", "goal-mismatch", "bad-start", "ended-early")
+
+
+@click.command("simulate")
+@click.argument("board_file", type=click.Path(path_type=Path))
+@click.option("--steps", is_flag=True, help="Print each press.")
+@click.option(
+    "--limit", default=str(MAX_K), show_default=True, metavar="N", help="The most presses to try."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
+def command(board_file: Path, steps: bool, limit: str, as_json: bool) -> None:
+    """Roll the ball on one board and print the outcome.
+
+    BOARD_FILE holds N M, the front, the back and r c; - is standard input. Given a solution's
+    whole output or a transcript, the second board is rolled.
+    """
+    most_presses = parse_whole(limit)
+    if most_presses is None or not 0 <= most_presses <= MAX_LIMIT:
+        raise UsageError(f"--limit: expected a number from 0 to {MAX_LIMIT}, got {quote(limit)}.")
+    board = _read_board(board_file)
+    if steps:
+        stream = sys.stderr if as_json else sys.stdout
+        stream.writelines(describe_press(each) + "\n" for each in Game(board).presses(most_presses))
+    result = roll(board, most_presses)
+    click.echo(json.dumps(result._asdict()) if as_json else describe_roll(result))
+
+
+def _read_board(path: Path) -> Board:
+    text = read_input(path)
+    replay = review(read_lines(text, str(path)))
+    board, outcome = replay.second or replay.first, replay.outcome
+    if outcome and outcome.reason in _UNROLLABLE:
+        place = str(path) if replay.fault is None else f"{path}:{_line_number(text, replay.fault)}"
+        raise UsageError(f"{place}: {outcome.message}. {outcome.hint or _FORMAT}")
+    if board is None:
+        raise UsageError(f"{path}: this conversation is not about the flip board. {_FORMAT}")
+    if outcome and outcome.reason in _WORTH_A_WARNING:
+        click.echo(
+            f"{printable(str(path))}: the judge would refuse this: {outcome.message}", err=True
+        )
+    return board
+
+
+def _line_number(text: str, index: int) -> int:
+    """Where a line of the conversation stands in its file. A transcript's blank lines are none."""
+    if not looks_like_transcript(text):
+        return index + 1
+    return [number for number, line in enumerate(text.split("\n"), 1) if line.strip()][index]
