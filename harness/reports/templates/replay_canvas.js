@@ -80,7 +80,8 @@ class BoardCanvas {
 
   /**
    * A scene has `cells`; `turning`, a map from a cell to how far it has flipped (0 to 1); `ball`,
-   * a place that may lie between cells; and the marks `trail`, `changed`, `faults`, `fall`, `label`.
+   * a place, which lies between cells while it has a `heading`; and the marks `trail`, `changed`,
+   * `faults`, `fall` and `label`.
    */
   draw(scene = this.scene) {
     this.scene = scene;
@@ -170,7 +171,7 @@ class BoardCanvas {
     const { painter, scene, size } = this, [x, y] = this.point(scene.ball);
     const [startX, startY] = this.point(this.run.board.start);
     if (size >= 22) painter.text("S", startX - size * 0.32, startY + size * 0.32, "ink", `700 ${Math.max(9, size * 0.2)}px`);
-    const code = scene.cells[this.run.cellAt(...scene.ball)] ?? OUTSIDE;
+    const code = scene.heading ? scene.heading * 0x11 : scene.cells[this.run.cellAt(...scene.ball)];
     const face = this.underside ? hidden(code) : showing(code);
     // On a switch, the ball stands in for the large arrow and leaves the small one in view.
     const shift = size >= 22 && isArrow(face) && showing(code) !== hidden(code) ? size * 0.1 : 0;

@@ -133,7 +133,7 @@ class Player {
   roll(speed, then) {
     const { run } = this, [press] = run.presses(this.press + 1, this.press + 1);
     if (!press) return;
-    const scene = { ...this.canvas.scene, label: null }, from = run.place(press.from);
+    const scene = { ...this.canvas.scene, label: null, heading: press.direction }, from = run.place(press.from);
     this.settle(press.number);
     this.rolling = true;
     const began = performance.now(), duration = 1000 / speed * clamp(Math.sqrt(press.length / 2), 1, 2.5);
