@@ -33,12 +33,12 @@ def gather(main: str, read: Callable[[str], bytes | None], listing: Listing) -> 
     """`main` and the files it needs. `read` gives None for a path that is not the author's."""
     suffix = posixpath.splitext(main)[1].lower()
     needs = _NEEDS.get(suffix)
-    listing = cache(lambda names=listing: list(names()))
+    listed_once = cache(lambda: list(listing()))
     files = {main: read(main) or b""}
     unscanned = [main]
     while needs and unscanned and len(files) < MAX_FILES:
         name = unscanned.pop()
-        for wanted in needs(name, decode(files[name]), main, listing):
+        for wanted in needs(name, decode(files[name]), main, listed_once):
             wanted = posixpath.normpath(wanted)
             if wanted not in files and (content := read(wanted)) is not None:
                 files[wanted] = content
@@ -47,8 +47,10 @@ def gather(main: str, read: Callable[[str], bytes | None], listing: Listing) -> 
     return Source(main, files, extra_sources=tuple(extra))
 
 
-def source_from_disk(path: Path, language: str | None = None, also: Sequence[Path] = ()) -> Source:
-    """A file on disk. It may draw on its own folder, and on the paths in `also`."""
+def source_from_disk(
+    path: Path, language: str | None = None, also: Sequence[Path] = (), *, anywhere: bool = False
+) -> Source:
+    """A file on disk. It may draw on its own folder and the paths in `also`, or on `anywhere`."""
     content = read_bytes(path, MAX_SOURCE_BYTES)
     folder = path.absolute().parent.resolve()
     main = str(folder / path.name)
@@ -57,7 +59,9 @@ def source_from_disk(path: Path, language: str | None = None, also: Sequence[Pat
     def read(name: str) -> bytes | None:
         if name == main:
             return content
-        if not os.path.isfile(name) or not any(map(Path(name).resolve().is_relative_to, allowed)):
+        if not os.path.isfile(name):
+            return None
+        if not anywhere and not any(map(Path(name).resolve().is_relative_to, allowed)):
             return None
         return read_bytes(Path(name), MAX_SOURCE_BYTES)
 
@@ -71,7 +75,7 @@ def source_from_disk(path: Path, language: str | None = None, also: Sequence[Pat
     root = os.path.commonpath([os.path.dirname(name) for name in found.files])
     # What --allow-read opens in the source's folder stays where the program expects it.
     beside = [extra for extra in allowed[1:] if folder in extra.parents]
-    if any(map(folder.is_relative_to, allowed[1:])) and Path("/") not in allowed:
+    if any(map(folder.is_relative_to, allowed[1:])):
         beside = sorted(folder.iterdir())
     return Source(
         os.path.relpath(main, root),

@@ -1,14 +1,23 @@
 """The two errors that reach a user. Neither is shown with a traceback."""
 
+import sys
 from collections.abc import Iterable
 
 
-class UsageError(Exception):
+class UsageError(ValueError):
     """Bad usage, input or configuration (exit status 2). Names the file, place and fix."""
 
 
 class JudgeError(Exception):
     """The judge or the problem failed, not the solution (exit status 3, or verdict JE)."""
+
+
+def require_unix() -> None:
+    if sys.platform in ("win32", "cygwin"):
+        raise UsageError(
+            "judge-harness does not run on native Windows. Install WSL (wsl --install) and run "
+            "it there."
+        )
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -9,6 +9,7 @@ from .errors import UsageError
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries config.yaml, testcases/ and solutions/ inside the package.
 SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent
+DATABASE_NAME = "results.sqlite"  # under --out
 
 
 def cache_folder(name: str = "") -> Path:

@@ -1,6 +1,7 @@
 """Programs and files as plain values, so that they can be hashed and sent to another machine."""
 
 import hashlib
+import shlex
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -34,10 +35,8 @@ class Command:
 
     argv: tuple[str, ...]
 
-    @property
-    def fingerprint(self) -> str:
-        files = [Path(word) for word in self.argv if len(word) < 255 and Path(word).is_file()]
-        return digest(self.argv, [Data(path).fingerprint for path in files])
+    def __str__(self) -> str:
+        return shlex.join(self.argv)
 
 
 @dataclass(frozen=True)
