@@ -1,1 +1,39 @@
+"""A local judge for interactive programming problems.
+
+The names in `__all__` are public and stay compatible. Every submodule is private.
+"""
+
 __version__ = "0.1.0"
+__all__ = [
+    "Conversation",
+    "JudgeError",
+    "Report",
+    "Roll",
+    "TestResult",
+    "UsageError",
+    "Verdict",
+    "judge",
+    "simulate",
+]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from harness._api import (
+        Conversation,
+        JudgeError,
+        Report,
+        Roll,
+        TestResult,
+        UsageError,
+        Verdict,
+        judge,
+        simulate,
+    )
+else:
+    # On demand: every launcher and every command imports this file first.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'harness' has no attribute {name!r}")
+        from harness import _api
+
+        return getattr(_api, name)

@@ -31,6 +31,7 @@ class Dialogue:
     """Python rules talk to the solution. They raise `Rejected`; returning accepts."""
 
     interact: Callable[[Conversation], None]
+    may_hang: bool = True  # guard against rules that never return; the guard costs a little
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Outside:
     source: Source
     convention: Literal["icpc", "testlib", "plain"]
     args: tuple[str, ...] = ()
-    limits: Limits = Limits(60, 2048)
+    limits: Limits = Limits(10, 2048)
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,6 @@ class Problem(ABC):
 
     name: str
     limits: Limits
-    extra_for_slow_languages = False
     # Files that solutions must not read, even if they lie inside a system folder.
     private_paths: tuple[Path, ...] = ()
 

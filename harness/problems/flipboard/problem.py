@@ -51,4 +51,4 @@ class FlipBoard(Problem):
 
     def referee(self, test: Test) -> Dialogue:
         assert test.k is not None
-        return Dialogue(partial(interact, k=test.k))
+        return Dialogue(partial(interact, k=test.k), may_hang=False)

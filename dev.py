@@ -1,0 +1,75 @@
+"""Runs the project from a checkout, setting up .venv first. It needs nothing but Python.
+
+python3 dev.py judge FILE   or any other harness command
+python3 dev.py test         the tests; further arguments go to pytest
+python3 dev.py lint         ruff, mypy and import-linter
+python3 dev.py bench        the benchmarks
+"""
+
+import hashlib
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+ROOT = Path(__file__).resolve().parent
+PROGRAMS = ROOT / ".venv" / "bin"
+PYTHON = str(PROGRAMS / "python")
+LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+
+
+def fail(message: str) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+def set_up(for_development: bool) -> None:
+    if os.name == "nt":
+        fail("judge-harness does not run on native Windows. Install WSL (wsl --install).")
+    if sys.version_info < (3, 11):  # noqa: UP036 (an older Python must reach this message)
+        fail("judge-harness needs Python 3.11 or later.")
+    wanted = b"".join(
+        (ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.lock")
+    )
+    mark = ROOT / ".venv" / f"installed-{hashlib.sha256(wanted + bytes(ROOT)).hexdigest()[:16]}"
+    full_mark = mark.with_suffix(".dev")
+    if full_mark.exists() or (mark.exists() and not for_development):
+        return
+    print("Setting up .venv (once)...", file=sys.stderr)
+    create = [sys.executable, "-m", "venv", str(ROOT / ".venv")]
+    if not (PROGRAMS / "pip").exists() and subprocess.call(create, stdout=sys.stderr):
+        fail("cannot create .venv. On Debian or Ubuntu, run: apt install python3-venv")
+    install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    install += ["--constraint", "requirements.lock", "--editable"]
+    if subprocess.call(
+        [*install, ".[dev]" if for_development else "."], cwd=ROOT, stdout=sys.stderr
+    ):
+        fail("cannot install the dependencies. Check the network, then run the command again.")
+    (full_mark if for_development else mark).touch()
+
+
+def run_in_environment(arguments: "list[str]", for_development: bool = False) -> NoReturn:
+    set_up(for_development)
+    os.execv(PYTHON, [PYTHON, *arguments])
+
+
+def main() -> NoReturn:
+    task, *rest = sys.argv[1:] or ["--help"]
+    if task in ("test", "lint", "bench"):
+        os.chdir(ROOT)
+    if task == "test":
+        run_in_environment(["-m", "pytest", "-n", "auto", "--maxprocesses", "4", *rest], True)
+    if task == "bench":
+        run_in_environment(["-m", "benchmarks", *rest], True)
+    if task == "lint":
+        set_up(True)
+        statuses = [subprocess.call([str(PROGRAMS / tool), *words]) for tool, *words in LINTERS]
+        sys.exit(any(statuses))
+    os.environ["HARNESS_COMMAND"] = shlex.join(["python3", sys.argv[0]])
+    run_in_environment(["-P", "-m", "harness", task, *rest])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""What `import harness` offers."""
+
+import operator
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Literal
+
+from harness.judging.results import Report, TestResult
+from harness.problems.conversation import Conversation, Rejected
+from harness.problems.flipboard.board import Roll
+from harness.problems.flipboard.rules import MAX_K, read_first_board
+from harness.problems.flipboard.simulator import roll
+from harness.problems.transcript import SavedOutput
+from harness.support.errors import JudgeError, UsageError, require_unix
+from harness.verdicts import Verdict
+
+__all__ = [
+    "Conversation",
+    "JudgeError",
+    "Report",
+    "Roll",
+    "TestResult",
+    "UsageError",
+    "Verdict",
+    "judge",
+    "simulate",
+]
+
+_File = str | os.PathLike[str]
+
+
+def judge(
+    solution: _File | Sequence[str],
+    *,
+    k: int | str | Iterable[int] | None = None,
+    sets: _File | Iterable[_File] = (),
+    problem: _File | None = None,
+    config: _File | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    language: str | None = None,
+    isolation: Literal["auto", "required", "off"] | None = None,
+    jobs: int | None = None,
+) -> Report:
+    """Judge a source file, an executable, or a command given as a list of words.
+
+    The arguments mean what the options of `harness judge` do. Bad ones raise UsageError.
+    """
+    require_unix()
+    from harness.judging.schedule import Entry, judge_all
+    from harness.judging.setup import Choices, load_command, load_solution, settle
+    from harness.judging.time_limit import settle_time_limit
+    from harness.judging.workers import LocalWorkers
+    from harness.running.isolation import gaps_warning
+
+    if jobs is not None and jobs < 1:
+        raise UsageError(f"jobs must be 1 or more, not {jobs}.")
+    choices = Choices(
+        problem=os.fspath(problem) if problem else None,
+        sets=[os.fspath(sets)] if isinstance(sets, str | os.PathLike) else [*map(os.fspath, sets)],
+        k=() if k is None else _k_values(k),
+        config=Path(config) if config else None,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        isolation=isolation,
+    )
+    setup, chosen = settle(choices, warnings.warn)
+    if isinstance(solution, str | os.PathLike):
+        path = Path(solution)
+        entry = Entry(path.name, path.name, load_solution(path, language, setup))
+    else:
+        command = load_command(solution)
+        entry = Entry(str(command), str(command), command)
+    with closing(LocalWorkers(jobs)) as workers:
+        if setup.lacks_time_limit:
+            setup = settle_time_limit(setup, workers)
+        [report] = judge_all(
+            setup,
+            [entry],
+            chosen,
+            workers,
+            stop="slow",
+            on_gaps=lambda gaps: warnings.warn(gaps_warning(gaps), stacklevel=1),
+        )
+    return report
+
+
+def simulate(
+    front: Sequence[str], back: Sequence[str], start: Sequence[int], limit: int = MAX_K
+) -> Roll:
+    """Roll the ball for at most `limit` presses. Rows are strings; `start` is 1-based.
+
+    Raises UsageError, which is a ValueError, for a board that breaks the rules.
+    """
+    if not front or len(front) != len(back) or len(start) != 2 or limit < 0:
+        raise UsageError(
+            "expected a front and a back with equally many rows, a start (r, c), and a limit of "
+            "0 or more."
+        )
+    rows = [*front, *back]
+    if not all(isinstance(row, str) and len(row.split()) == 1 for row in rows):
+        raise UsageError('expected each row as one string of digits, such as "1240".')
+    lines = [f"{len(front)} {len(front[0].strip())}", *rows, f"{start[0]} {start[1]}"]
+    try:
+        board = read_first_board(Conversation(SavedOutput(lines)))
+    except Rejected as rejection:
+        raise UsageError(rejection.message.replace("first board", "the board")) from None
+    return roll(board, limit)
+
+
+def _k_values(k: int | str | Iterable[int]) -> list[int]:
+    from harness.problems.flipboard.ksets import parse_k_option
+
+    if isinstance(k, str):
+        return parse_k_option(k)
+    try:
+        values = sorted({operator.index(each) for each in (k if isinstance(k, Iterable) else [k])})
+    except TypeError:
+        values = []
+    if not values or values[0] < 1 or values[-1] > MAX_K:
+        raise UsageError(f"k must be one or more whole numbers from 1 to {MAX_K}.")
+    return values

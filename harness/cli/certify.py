@@ -1,0 +1,109 @@
+"""`harness certify`: judge a flip-board solution on every k."""
+
+import json
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness.cli import options
+from harness.cli.next_steps import next_steps
+from harness.judging.certify import Certificate, Certifier
+from harness.judging.store import Store
+from harness.problems.flipboard.ksets import format_k_set, to_ranges
+from harness.problems.flipboard.rules import MAX_K
+from harness.reports.json_report import FORMAT, test_json
+from harness.reports.progress import Progress
+from harness.reports.style import verdict_label
+from harness.reports.terminal import failure_lines, outcome_lines, ranges_text
+from harness.support.errors import UsageError
+from harness.support.paths import cache_folder, write_whole
+from harness.support.source import digest
+from harness.support.text import printable
+from harness.verdicts import Outcome
+
+_MOST_RANGES_SHOWN = 50
+
+
+@click.command("certify", cls=options.SolutionCommand)
+@options.solution_argument
+@options.shared_options(without=options.OTHER_PROBLEMS)
+@click.option(
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    help="Keep the progress and failed.yaml here. Default: in the cache.",
+)
+@options.rejudge_option
+@options.scheduler_option
+def command(
+    solution: tuple[str, ...],
+    as_json: bool,
+    out: Path | None,
+    rejudge: bool,
+    scheduler: str | None,
+    **shared: Any,
+) -> int:
+    """Judge a flipboard solution on every k, or on those of -k or --set.
+
+    Stop it at any time: the same command goes on from where it was.
+    """
+    with options.open_session(shared, scheduler=scheduler) as session:
+        if session.setup.problem.name != "flipboard":
+            raise UsageError("certify is for flipboard. For other problems, use 'harness judge'.")
+        entry = options.solution_entry(solution, session)
+        assert not isinstance(entry.program, Outcome)
+        ranges = [(1, MAX_K)]
+        if session.choices.k or session.choices.sets:
+            ranges = [
+                span for group in session.sets for span in to_ranges(t.k or 0 for t in group.tests)
+            ]
+        out = out or cache_folder("certify") / digest(str(Path.cwd()), solution)[:12]
+        with Store(out) as store:
+            certifier = Certifier(session.setup.hiding(out), entry.program, ranges, store, rejudge)
+            done = _count(certifier.certificate().checked)
+            with Progress(entry.name, done + certifier.tests_left, done=done) as progress:
+                certifier.run(session.workers, progress.advance, options.warn_of_gaps)
+            certificate = certifier.certificate()
+            k_set = _write_failures(out / "failed.yaml", certificate)
+    if as_json:
+        click.echo(json.dumps(_as_json(certificate, k_set)))
+        return options.exit_status(certificate.verdict)
+    lines = list(outcome_lines(certificate.failure)) if certificate.failure else []
+    for first in certificate.failures[:1]:
+        lines += chain(failure_lines(first), next_steps(session, solution, entry, first), [""])
+    if certificate.failed:
+        lines.append(f"Failing k: {ranges_text(certificate.failed, _MOST_RANGES_SHOWN)}")
+        lines.append(f"To judge just those: --set {printable(str(k_set))}")
+    checked, failed = _count(certificate.checked), _count(certificate.failed)
+    lines.append(
+        f"{printable(entry.name)}: {verdict_label(certificate.verdict)}, {checked - failed} of "
+        f"{checked} values of k passed ({ranges_text(certificate.checked) or 'none checked'})"
+    )
+    click.echo("\n".join(lines))
+    return options.exit_status(certificate.verdict)
+
+
+def _count(ranges: list[tuple[int, int]]) -> int:
+    return sum(high - low + 1 for low, high in ranges)
+
+
+def _write_failures(path: Path, certificate: Certificate) -> Path | None:
+    if not certificate.failed:
+        path.unlink(missing_ok=True)
+        return None
+    write_whole(path, format_k_set("The k on which certify failed.", certificate.failed))
+    return path
+
+
+def _as_json(certificate: Certificate, k_set: Path | None) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "verdict": certificate.verdict,
+        "checked": certificate.checked,
+        "failed": certificate.failed,
+        "failures": list(map(test_json, certificate.failures)),
+        "k_set": str(k_set) if k_set else None,
+        **(certificate.failure._asdict() if certificate.failure else {}),
+    }

@@ -1,0 +1,68 @@
+"""`harness doctor`: what works on this machine, and how to get the rest."""
+
+import json
+import platform
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness.judging.config import load_config
+from harness.judging.identity import isolation_gaps, judge_version
+from harness.reports.json_report import FORMAT
+from harness.reports.style import paint, warn
+from harness.running import procfs
+from harness.running.isolation import PROMISES, Isolation
+from harness.running.sandbox import native_loop
+from harness.running.versions import toolchain_version
+from harness.support.paths import cache_folder
+from harness.support.text import printable
+
+
+@click.command("doctor")
+@click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="As for judge.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
+def command(config: Path | None, as_json: bool) -> None:
+    """Say which languages and which isolation work on this machine."""
+    languages = load_config(config, warn).languages
+    versions = {name: toolchain_version(languages[name], Isolation()) for name in sorted(languages)}
+    gaps = isolation_gaps(Isolation())
+    exact_memory, sees_threads = native_loop() is not None, procfs.available()
+    if as_json:
+        facts: dict[str, Any] = {
+            "format": FORMAT,
+            "version": judge_version(),
+            "languages": versions,
+            "isolation": {promise: promise not in gaps for promise in PROMISES},
+            "measurement": {"exact_memory": exact_memory, "quick_hang_diagnosis": sees_threads},
+        }
+        click.echo(json.dumps(facts))
+        return
+    click.echo(
+        f"judge-harness {judge_version()}, Python {platform.python_version()}, "
+        f"{platform.system()} {platform.release()}\nCache: {cache_folder()}\n\nLanguages"
+    )
+    for name, version in versions.items():
+        _say(bool(version), f"{name:<11} {version or languages[name].install or 'not installed'}")
+    click.echo("\nIsolation")
+    for promise, (what, needs) in PROMISES.items():
+        _say(promise not in gaps, what, f"This needs {needs}.")
+    click.echo("\nMeasurement")
+    _say(
+        exact_memory,
+        "exact memory for small programs",
+        "Figures start at the Python launcher's own size, about 10 MiB, and each test takes a few "
+        "milliseconds more. On Linux, install a C compiler.",
+    )
+    _say(
+        sees_threads,
+        "hangs named at once, and waits for a core not counted",
+        "Without Linux's /proc, a hang is named at the wall limit.",
+    )
+
+
+def _say(works: bool, what: str, otherwise: str = "") -> None:
+    mark = paint("yes", "green") if works else paint("no ", "red")
+    click.echo(
+        f"  {mark}  {printable(what)}" + (f". {otherwise}" if otherwise and not works else "")
+    )

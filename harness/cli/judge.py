@@ -1,0 +1,98 @@
+"""`harness judge`: judge one solution."""
+
+import os
+import sys
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness.cli import options
+from harness.judging.jobs import StopRule
+from harness.judging.results import Report
+from harness.judging.schedule import judge_all
+from harness.reports.progress import Progress
+from harness.reports.terminal import report_lines, summary_line
+from harness.reports.trace import LiveTrace
+from harness.support.errors import UsageError
+from harness.support.paths import write_whole
+
+
+@click.command("judge", cls=options.SolutionCommand)
+@options.solution_argument
+@options.shared_options()
+@click.option(
+    "--fail-fast/--keep-going",
+    default=None,
+    help="Stop each set at its first failure, or never. Default: only if that is TLE or ILE.",
+)
+@click.option("--debug", is_flag=True, help="Build C and C++ with sanitizers; relax the limits.")
+@click.option("--trace", is_flag=True, help="Show the conversation live.")
+@click.option(
+    "--transcript",
+    type=options.PATH,
+    metavar="FILE",
+    help="Save the conversation of the first failing test, or else of the last test.",
+)
+@click.option("--out", type=options.PATH, metavar="DIR", help="Keep results and reports here.")
+@options.rejudge_option
+def command(
+    solution: tuple[str, ...],
+    as_json: bool,
+    fail_fast: bool | None,
+    trace: bool,
+    transcript: Path | None,
+    out: Path | None,
+    rejudge: bool,
+    **shared: Any,
+) -> int:
+    """Judge one solution: a source file, an executable, or -- COMMAND ARGS."""
+    if transcript and os.path.realpath(transcript) in map(os.path.realpath, solution):
+        raise UsageError(f"{transcript}: this is the solution. Give --transcript another name.")
+    stop: StopRule = "slow" if fail_fast is None else "always" if fail_fast else "never"
+    with ExitStack() as opened:
+        tracer = LiveTrace() if trace else None
+        session = opened.enter_context(options.open_session(shared, tracer=tracer))
+        entry = replace(options.solution_entry(solution, session), rejudge=rejudge or trace)
+        setup, store = replace(session.setup, keep_transcripts=bool(transcript)), None
+        if out:
+            from harness.judging.store import Store
+
+            setup, store = setup.hiding(out), opened.enter_context(Store(out))
+        total = sum(len(group.tests) for group in session.sets)
+        with Progress(entry.name, total, hidden=trace) as progress:
+            [report] = judge_all(
+                setup,
+                [entry],
+                session.sets,
+                session.workers,
+                store=store,
+                stop=stop,
+                on_progress=progress.advance,
+                on_gaps=options.warn_of_gaps,
+            )
+        if as_json:
+            from harness.reports.json_report import document, submission_json
+
+            sys.stdout.writelines(document(setup.problem.name, [submission_json(report)]))
+        else:
+            lines = list(report_lines(report))
+            if report.first_failure:
+                from harness.cli.next_steps import next_steps
+
+                lines += next_steps(session, solution, entry, report.first_failure, transcript)
+            click.echo("\n".join([*lines, "", summary_line(report)]))
+        if transcript:
+            _save_transcript(transcript, report)
+        if out:
+            from harness.reports.gradebook_files import write_report
+
+            write_report(out, report, setup.problem.name)
+    return options.exit_status(report.verdict)
+
+
+def _save_transcript(path: Path, report: Report) -> None:
+    if report.tests:
+        write_whole(path, (report.first_failure or report.tests[-1]).transcript or b"")

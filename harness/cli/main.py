@@ -1,0 +1,86 @@
+"""The `harness` command: finds a subcommand, and turns errors into exit statuses."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from harness import __version__
+from harness.support.errors import JudgeError, UsageError, require_unix, suggest
+from harness.support.text import printable
+
+# Each is a module of this package with a `command` in it, imported only when it is run.
+COMMANDS = (
+    "judge",
+    "grade",
+    "certify",
+    "simulate",
+    "replay",
+    "play",
+    "init",
+    "explain",
+    "verify",
+    "export",
+    "doctor",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            raise UsageError(f"there is no command '{cmd_name}'. {suggest(cmd_name, COMMANDS)}")
+        command: click.Command = import_module(f"harness.cli.{cmd_name}").command
+        return command
+
+
+@click.group("harness", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="judge-harness")
+def harness() -> None:
+    """A local judge for interactive programming problems.
+
+    New here? Try `harness init --language python`, then `harness judge solution.py`.
+    """
+
+
+def run(command: click.Command, name: str) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        require_unix()
+        status = command.main(prog_name=name, standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        status = 2
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        status = 130
+    except UsageError as error:
+        status = _complain(str(error), 2)
+    except JudgeError as error:
+        status = _complain(f"the judge failed: {error}", 3)
+    except OSError as error:
+        status = _complain(f"{error.filename or 'the system refused'}: {error.strerror}", 3)
+    except Exception as error:
+        if os.environ.get("HARNESS_TRACEBACK"):
+            raise
+        status = _complain(
+            f"the judge failed: {error!r}. This is a bug; HARNESS_TRACEBACK=1 shows where.", 3
+        )
+    sys.exit(status or 0)
+
+
+def _complain(message: str, status: int) -> int:
+    click.echo(f"error: {printable(message, lines=True)}", err=True)
+    return status
+
+
+def main() -> NoReturn:
+    run(harness, "harness")

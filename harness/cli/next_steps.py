@@ -1,0 +1,119 @@
+"""After a failure: keeps its files, and gives the commands that repeat, replay and debug it."""
+
+import os
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from harness.cli.options import Session
+from harness.judging.results import TestResult
+from harness.judging.schedule import Entry
+from harness.judging.submission import build_submission
+from harness.problems.base import Batch
+from harness.problems.transcript import JUDGE
+from harness.reports.style import paint
+from harness.reports.terminal import block
+from harness.support.paths import cache_folder, write_whole
+from harness.support.source import Command
+from harness.support.text import decode_output, printable
+from harness.verdicts import Outcome, Verdict
+
+_REPEATED = (
+    "problem",
+    "tests",
+    "interactor",
+    "checker",
+    "convention",
+    "config",
+    "time_limit",
+    "memory_limit",
+    "language",
+    "isolation",
+)
+_SHOWN_BYTES, _SHOWN_LINES = 1000, 16
+
+
+def next_steps(
+    session: Session,
+    solution: Sequence[str],
+    entry: Entry,
+    failure: TestResult,
+    transcript: Path | None = None,
+) -> Iterator[str]:
+    kept = cache_folder("last-failure")
+    problem = session.setup.problem
+    given = _judges_lines(failure.transcript or b"")
+    steps = {"Repeat": _repeat(session, solution, entry, failure)}
+    referee = None
+    if failure.k is None and failure.verdict is not Verdict.JE:
+        tests = (test for group in session.sets for test in group.tests)
+        referee = problem.referee(next(test for test in tests if test.name == failure.name))
+    if isinstance(referee, Batch):
+        given = referee.input.read()
+        yield from _show_or_save("input", given, kept / "input.txt")
+        yield from _show_or_save("expected output", referee.answer.read(), kept / "expected.txt")
+    elif failure.transcript:
+        if transcript is None:
+            write_whole(transcript := kept / "last.interaction", failure.transcript)
+        other = [] if problem.name == "flipboard" else ["--problem", "other"]
+        steps["Replay"] = [*_harness(), "replay", str(transcript), *other]
+    if failure.verdict is Verdict.RE and (debugger := _debugger(session, entry, given, kept)):
+        steps["Debug"] = debugger
+        if not session.setup.debug and not isinstance(entry.program, Command):
+            steps["Sanitize"] = _repeat(session, solution, entry, failure, "--debug")
+    steps["Explain"] = [*_harness(), "explain", failure.reason]
+    yield ""
+    for title, words in steps.items():
+        yield f"{paint(f'{title}:'.ljust(9), dim=True)} {printable(shlex.join(words))}"
+
+
+def _harness() -> list[str]:
+    """How this run was started, since `harness` itself may not be on PATH."""
+    if started_as := os.environ.get("HARNESS_COMMAND"):
+        return shlex.split(started_as)
+    return [sys.executable, "-m", "harness"] if sys.argv[0].endswith("__main__.py") else ["harness"]
+
+
+def _repeat(
+    session: Session, solution: Sequence[str], entry: Entry, failure: TestResult, *more: str
+) -> list[str]:
+    choices = session.choices
+    flags = ["-k", str(failure.k)] if failure.k else ["--test", failure.name]
+    pairs = [(name, getattr(choices, name)) for name in _REPEATED]
+    pairs += [("allow_read", path) for path in choices.allow_read]
+    pairs += [("set", name) for name in choices.sets if not failure.k]
+    for name, value in pairs:
+        if value is not None:
+            flags += [f"--{name.replace('_', '-')}", str(value)]
+    flags += ["--debug"] if choices.debug else more
+    is_file = len(solution) == 1 and os.path.isfile(solution[0]) and solution[0][0] != "-"
+    return [*_harness(), "judge", *([*solution, *flags] if is_file else [*flags, "--", *solution])]
+
+
+def _judges_lines(transcript: bytes) -> bytes:
+    lines = transcript.splitlines(keepends=True)
+    return b"".join(line[1:] for line in lines if line.startswith(JUDGE.encode()))
+
+
+def _show_or_save(title: str, content: bytes, path: Path) -> Iterator[str]:
+    write_whole(path, content)
+    if len(content) <= _SHOWN_BYTES and content.count(b"\n") <= _SHOWN_LINES:
+        yield from block(title, decode_output(content))
+    else:
+        yield f"  {paint(f'{title}:', dim=True)} saved as {printable(str(path))}"
+
+
+def _debugger(session: Session, entry: Entry, given: bytes, kept: Path) -> list[str] | None:
+    """For a native program. The cache keeps its binary, with the sources beside it."""
+    if isinstance(entry.program, Outcome):
+        return None
+    program = build_submission(session.setup, entry.program)
+    if len(program.argv) > 1:
+        return None
+    binary, saved = program.argv[0], kept / "input.txt"
+    write_whole(saved, given)
+    if sys.platform == "darwin":
+        return ["lldb", "-o", f"process launch -i {shlex.quote(str(saved))}", "-o", "bt", binary]
+    run = f"run < {shlex.quote(str(saved))}"
+    return ["gdb", "-q", "-d", os.path.dirname(binary), "-ex", run, "-ex", "bt", binary]

@@ -1,0 +1,151 @@
+"""The options that the judging commands share, and what they turn into."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from harness.judging.jobs import Workers
+from harness.judging.record import Tracer
+from harness.judging.schedule import Entry
+from harness.judging.setup import Choices, Setup, load_command, load_solution, settle
+from harness.judging.workers import LocalWorkers
+from harness.problems.base import TestSet
+from harness.problems.flipboard.ksets import parse_k_option
+from harness.reports.style import locale_option, warn
+from harness.running.isolation import MODES, gaps_warning
+from harness.support.errors import UsageError
+from harness.verdicts import Verdict
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path)
+
+
+def _option(*names: str, **settings: Any) -> Callable[[Function], Function]:
+    return click.option(*names, **settings)
+
+
+def _words(*words: str) -> click.Choice[str]:
+    return click.Choice(words, case_sensitive=False)
+
+
+# fmt: off
+_OPTIONS: dict[str, Callable[[Any], Any]] = {
+    "problem": _option("--problem", metavar="NAME",
+        help="flipboard (the default), walk, disks, a BOJ number, a package, or FILE.py."),
+    "sets": _option("--set", "sets", metavar="NAME", multiple=True,
+        help="A set of tests, by name or path. Repeatable; replaces the default sets."),
+    "k": _option("-k", metavar="1,2,5-9", multiple=True,
+        help="Values of k; replaces the default sets."),
+    "test": _option("--test", metavar="NAME", multiple=True,
+        help="Only this test of the chosen sets. Repeatable."),
+    "tests": _option("--tests", type=PATH, metavar="DIR",
+        help="Judge on this folder of test files instead of a problem."),
+    "interactor": _option("--interactor", type=PATH, metavar="FILE",
+        help="Your own interactor, with --tests."),
+    "checker": _option("--checker", type=PATH, metavar="FILE",
+        help="Your own checker, with --tests."),
+    "convention": _option("--convention", type=_words("testlib", "plain", "icpc"),
+        help="How they are called, if it cannot be told from their source."),
+    "config": _option("--config", type=PATH, metavar="FILE", help="Use this, not ./config.yaml."),
+    "time_limit": _option("--time-limit", type=float, metavar="SECONDS", help="CPU time a test."),
+    "memory_limit": _option("--memory-limit", type=int, metavar="MIB", help="Peak memory."),
+    "language": _option("--language", metavar="NAME", help="Instead of going by the extension."),
+    "jobs": _option("--jobs", "-j", type=click.IntRange(1, 256), metavar="N",
+        help="Tests to run at once. Default: one a core, at most 8."),
+    "isolation": _option("--isolation", type=_words(*MODES),
+        help="auto confines as far as the system can; required refuses less."),
+    "allow_read": _option("--allow-read", type=PATH, metavar="PATH", multiple=True,
+        help="Let the solution read this too. Repeatable."),
+    "locale": locale_option,
+    "json": _option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else."),
+}
+# fmt: on
+OTHER_PROBLEMS = ("test", "tests", "interactor", "checker", "convention")
+
+scheduler_option = _option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+rejudge_option = _option("--rejudge", is_flag=True, help="Ignore stored results.")
+
+
+def shared_options(*, without: Iterable[str] = ()) -> Callable[[Function], Function]:
+    """The command takes `as_json`, and passes the other values to `open_session`."""
+
+    def decorate(function: Function) -> Function:
+        for name in reversed(_OPTIONS):
+            if name not in without:
+                function = _OPTIONS[name](function)
+        return function
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Session:
+    choices: Choices
+    setup: Setup
+    sets: list[TestSet]
+    workers: Workers
+
+
+@contextmanager
+def open_session(
+    options: dict[str, Any], *, scheduler: str | None = None, tracer: Tracer | None = None
+) -> Iterator[Session]:
+    options = dict(options)
+    jobs, k = options.pop("jobs", None), options.pop("k", ())
+    choices = Choices(**options, k=parse_k_option(", ".join(k)) if k else ())
+    setup, sets = settle(choices, warn)
+    workers: Workers
+    if scheduler:
+        from harness.judging.cluster import Cluster
+
+        workers = Cluster(scheduler, warn)
+    else:
+        workers = LocalWorkers(jobs, tracer)
+    with closing(workers):
+        if setup.lacks_time_limit:
+            from harness.judging.time_limit import settle_time_limit
+
+            with closing(LocalWorkers(jobs)) as local:
+                setup = settle_time_limit(setup, local)
+        yield Session(choices, setup, sets, workers)
+
+
+class SolutionCommand(click.Command):
+    """Takes SOLUTION or `-- COMMAND ARGS`. Click alone would hide whether `--` was there."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["command"] = args[args.index("--") + 1 :] if "--" in args else None
+        return super().parse_args(ctx, args)
+
+
+solution_argument = click.argument("solution", nargs=-1, metavar="SOLUTION | -- COMMAND...")
+
+
+def solution_entry(words: tuple[str, ...], session: Session) -> Entry:
+    command = click.get_current_context().meta["command"]
+    if not words:
+        raise UsageError("name a solution: a source file, an executable, or -- COMMAND ARGS.")
+    if len(words) > 1 and list(words) != command:
+        raise UsageError(
+            "expected one solution. To judge a command, put -- before it; for many files, use "
+            "'harness grade'."
+        )
+    path = Path(words[0])
+    # After --, one word that names a file is that file: its name may begin with a dash.
+    if len(words) == 1 and (command is None or path.is_file()):
+        program = load_solution(path, session.choices.language, session.setup)
+        return Entry(path.name, path.name, program)
+    program = load_command(words)
+    return Entry(str(program), str(program), program)
+
+
+def warn_of_gaps(gaps: tuple[str, ...]) -> None:
+    warn(gaps_warning(gaps))
+
+
+def exit_status(verdict: Verdict) -> int:
+    return {Verdict.AC: 0, Verdict.JE: 3}.get(verdict, 1)

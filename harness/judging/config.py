@@ -1,0 +1,165 @@
+"""Reads config.yaml: the built-in one, with the user's laid over it."""
+
+import re
+import shlex
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any
+
+from harness.problems.registry import built_in_name
+from harness.running.isolation import MODES, Mode
+from harness.running.languages import PLACEHOLDER, PLACEHOLDERS, Allowance, Language
+from harness.support.errors import suggest
+from harness.support.paths import SHIPPED
+from harness.support.yamlfile import Node, load_yaml
+
+TIME_RANGE = (0.01, 3600)  # seconds
+MEMORY_RANGE = (1, 1 << 20)  # MiB
+
+
+@dataclass(frozen=True)
+class Config:
+    problem: str = "flipboard"
+    sets: tuple[str, ...] = ()
+    time_limit: float | None = None
+    memory_limit: int | None = None
+    compile_time_limit: float = 60
+    compile_memory_limit: int = 2048
+    isolation: Mode = "auto"
+    allow_read: tuple[str, ...] = ()
+    languages: Mapping[str, Language] = field(default_factory=dict)
+
+
+def load_config(chosen: Path | None, warn: Callable[[str], None]) -> Config:
+    config = _lay_over(Config(), SHIPPED / "config.yaml", True, warn)
+    if chosen:
+        return _lay_over(config, chosen, True, warn)
+    nearby = Path("config.yaml")
+    if nearby.is_file() and not nearby.samefile(SHIPPED / "config.yaml"):
+        return _lay_over(config, nearby, False, warn)
+    return config
+
+
+def _lay_over(config: Config, path: Path, trusted: bool, warn: Callable[[str], None]) -> Config:
+    """An untrusted file is one that merely lies in the working directory."""
+    folder = path.absolute().parent
+    changes: dict[str, Any] = {}
+    keys = load_yaml(path).mapping(["version", *(entry.name for entry in fields(Config))])
+    for key, node in keys.items():
+        match key:
+            case _ if node.is_empty:
+                continue
+            case "version":
+                node.require_version(1)
+            case "problem":
+                changes[key] = _problem(node, folder, trusted)
+            case "sets":
+                changes[key] = tuple(_set_name(item.text(), folder) for item in node.items())
+            case "time_limit" | "compile_time_limit":
+                changes[key] = node.number(*TIME_RANGE)
+            case "memory_limit" | "compile_memory_limit":
+                changes[key] = node.whole(*MEMORY_RANGE)
+            case "isolation":
+                changes[key] = node.choice(MODES)
+            case "allow_read":
+                paths = (folder / Path(item.text()).expanduser() for item in node.items())
+                changes[key] = tuple(map(str, paths))
+            case "languages":
+                changes[key] = _languages(config.languages, node)
+        weakens = changes.get(key) == "off" if key == "isolation" else key == "allow_read"
+        if weakens and not trusted and changes.pop(key):
+            warn(
+                f"{path}:{node.line}: '{key}' is ignored, since the working directory may be "
+                f"someone else's. Pass --config {path} to use it."
+            )
+    return replace(config, **changes)
+
+
+def _problem(node: Node, folder: Path, trusted: bool) -> str:
+    if name := built_in_name(node.text()):
+        return name
+    path = folder / node.text()
+    if not path.exists():
+        node.fail("no such problem. Write flipboard, walk, disks, or the path of a package.")
+    if path.suffix.lower() == ".py" and not trusted:
+        node.fail(f"a Python problem runs unconfined. If you trust it, pass --config {node.file}.")
+    return str(path)
+
+
+def _set_name(name: str, folder: Path) -> str:
+    is_path = name.lower().endswith((".yaml", ".yml")) and (folder / name).exists()
+    return str(folder / name) if is_path else name
+
+
+def _languages(known: Mapping[str, Language], node: Node) -> dict[str, Language]:
+    claimants: dict[str, Language] = {}
+    languages = dict(known)
+    for written, entry in node.mapping().items():
+        name = written.lower()
+        keys = entry.mapping(_LANGUAGE_KEYS)
+        if name not in known and "run" not in keys:
+            entry.fail(f"'{name}' is a new language, so it needs 'run'. {suggest(name, known)}")
+        changes = {key: _LANGUAGE_KEYS[key](value) for key, value in keys.items()}
+        if "compile" in changes:  # the built-in debug command would not match the new one
+            changes.setdefault("debug_compile", _with_sanitizers(changes["compile"], name))
+        languages[name] = replace(known.get(name, Language(name)), **changes)
+        if not languages[name].run:
+            entry.fail("'run' is empty. Write a command such as 'ruby {source}'.")
+        if "extensions" in keys:
+            claimants[name] = languages[name]
+    return claimants | languages  # an extension belongs to the first language that claims it
+
+
+def _with_sanitizers(command: tuple[str, ...], language: str) -> tuple[str, ...]:
+    if language not in ("c", "cpp") or not command:
+        return ()
+    flags = ("-O0", "-g", "-fsanitize=address,undefined", "-fno-omit-frame-pointer")
+    return (*(word for word in command if word != "-static"), *flags)
+
+
+def _command(node: Node) -> tuple[str, ...]:
+    if node.is_mapping:
+        node.fail('a command that starts with a placeholder needs quotes: "{binary}".')
+    try:
+        words = [item.text() for item in node.items()] if node.is_list else shlex.split(node.text())
+    except ValueError:
+        node.fail("a quote in this command is never closed.")
+    for name in PLACEHOLDER.findall(" ".join(words)):
+        if name not in PLACEHOLDERS:
+            node.fail(f"unknown placeholder {{{name}}}. {suggest(name, PLACEHOLDERS)}")
+    return () if node.is_empty else tuple(words)
+
+
+def _extensions(node: Node) -> tuple[str, ...]:
+    return tuple("." + item.text().lower().lstrip(".") for item in node.items())
+
+
+def _pattern(node: Node) -> str:
+    try:
+        re.compile(node.text())
+    except re.error as error:
+        node.fail(f"this is not a regular expression ({error.msg}).")
+    return node.text()
+
+
+def _allowance(node: Node) -> Allowance:
+    keys = node.mapping([entry.name for entry in fields(Allowance)])
+    problems = keys.pop("problems").items() if "problems" in keys else []
+    numbers = {key: value.number(0.1 * ("factor" in key), 1e5) for key, value in keys.items()}
+    names = tuple(built_in_name(item.text()) or item.text() for item in problems)
+    return Allowance(**numbers, problems=names)
+
+
+_LANGUAGE_KEYS: dict[str, Callable[[Node], Any]] = {
+    "extensions": _extensions,
+    "compile": _command,
+    "debug_compile": _command,
+    "run": _command,
+    "version": _command,
+    "env": lambda node: {name: value.text() for name, value in node.mapping().items()},
+    "allowance": _allowance,
+    "flush": Node.text,
+    "own_buffer": _pattern,
+    "install": Node.text,
+}

@@ -1,0 +1,118 @@
+"""Judges one submission's tests, one at a time, on this machine."""
+
+from contextlib import ExitStack
+from functools import partial
+
+from harness.judging.batch import hear_batch
+from harness.judging.diagnosis import diagnose
+from harness.judging.dialogue import hear_dialogue
+from harness.judging.interaction import hear_interaction
+from harness.judging.outside import OutsideProgram
+from harness.judging.record import Hearing, Record, Tracer
+from harness.judging.results import TestResult
+from harness.judging.setup import Setup
+from harness.problems.base import Batch, Dialogue, Outside, Referee, Test
+from harness.problems.transcript import format_transcript
+from harness.running.commands import program_from_command
+from harness.running.program import NotBuilt, Program, Runner
+from harness.support.errors import JudgeError, UsageError
+from harness.support.source import Command, Source
+from harness.verdicts import Evidence, Outcome, decide, process_failure
+
+
+def build_submission(setup: Setup, submission: Source | Command) -> Program:
+    """Raises NotBuilt for CE and for a missing toolchain."""
+    if isinstance(submission, Command):
+        return program_from_command(submission, setup.languages)
+    language = setup.language_of(submission)
+    if language is None:
+        known = sorted({ending for each in setup.languages.values() for ending in each.extensions})
+        raise NotBuilt(
+            "unknown-language",
+            f"the language of {submission.main} is unknown",
+            f"Name the file with one of {' '.join(known)}, or pass --language.",
+        )
+    try:
+        source = setup.problem.prepare_source(submission, language.name)
+    except UsageError as refusal:
+        raise NotBuilt("compile", str(refusal)) from None
+    return setup.builder.build(source, language, setup.limits_for(language))
+
+
+class SubmissionJudge:
+    """Keeps its launchers open from test to test. Raises NotBuilt."""
+
+    def __init__(self, setup: Setup, submission: Source | Command) -> None:
+        self._setup = setup
+        program = build_submission(setup, submission)
+        limits = setup.limits_for(setup.language_of(submission))
+        self._open = ExitStack()
+        self._solution = Runner(program, limits, setup.isolation, debug=setup.debug)
+        self._open.callback(self._solution.close)
+        self._outside: dict[object, OutsideProgram] = {}
+        self._last_deadlock: tuple[object, Outcome] | None = None
+
+    def close(self) -> None:
+        self._open.close()
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        return self._solution.sandbox.gaps()
+
+    def judge(self, test: Test, tracer: Tracer | None = None) -> TestResult:
+        if tracer:
+            tracer.begin(test.name)
+        try:
+            return self._judge(test, Record(tracer))
+        except (JudgeError, OSError) as error:
+            return TestResult(test.name, test.k, "judge", str(error))
+        finally:
+            if tracer:
+                tracer.end()
+
+    def _judge(self, test: Test, record: Record) -> TestResult:
+        referee = self._setup.problem.referee(test)
+        conclusion, run, stall, judge_message = self._hear(referee, record)
+        limits, program = self._solution.limits, self._solution.program
+        cause = None
+        if run.stopped == "deadlock" and stall and conclusion.reason in ("ok", "ended-early"):
+            # The same conversation ends in the same way: do not rerun it for every test.
+            said = (record.chunks, stall)
+            if not self._last_deadlock or self._last_deadlock[0] != said:
+                rerun = partial(self._print_unbuffered, referee)
+                self._last_deadlock = said, diagnose(stall, program, rerun)
+            cause = self._last_deadlock[1]
+        outcome = decide(Evidence(conclusion, run, limits, cause))
+        figures = run.cpu_ms, run.wall_ms, run.memory_kib
+        result = TestResult(test.name, test.k, *outcome, *figures, judge_message=judge_message)
+        if result.passed and not (self._setup.keep_transcripts or self._setup.debug):
+            return result
+        also = process_failure(run, limits) if isinstance(referee, Batch) else None
+        return result._replace(
+            stderr=self._solution.in_authors_words(run.stderr),
+            transcript=format_transcript(record.chunks),
+            process_reason=also.reason if also and also != outcome else "",
+        )
+
+    def _hear(self, referee: Referee, record: Record, unbuffered: bool = False) -> Hearing:
+        if isinstance(referee, Dialogue):
+            return hear_dialogue(referee, self._solution, record, unbuffered=unbuffered)
+        if isinstance(referee, Batch):
+            return hear_batch(referee, self._solution, record, self._program)
+        return hear_interaction(
+            referee, self._solution, record, self._program, unbuffered=unbuffered
+        )
+
+    def _print_unbuffered(self, referee: Referee) -> int | None:
+        try:
+            stall = self._hear(referee, Record(), unbuffered=True).stall
+        except (JudgeError, OSError):  # no terminal to be had: the verdict stands without
+            return None
+        return stall.bytes_printed if stall else None
+
+    def _program(self, outside: Outside) -> OutsideProgram:
+        key = outside.source.fingerprint, outside.convention, outside.limits
+        if key not in self._outside:
+            self._outside[key] = OutsideProgram(outside, self._setup)
+            self._open.callback(self._outside[key].runner.close)
+        return self._outside[key]

@@ -1,0 +1,63 @@
+"""The JSON that `judge`, `grade` and `verify` print."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from harness.judging.results import Report, TestResult
+
+FORMAT = 1
+
+
+def number(value: float | None) -> float | None:
+    """30, not 30.0."""
+    return int(value) if value is not None and value == int(value) else value
+
+
+def test_json(test: TestResult, sets: Sequence[str] = ()) -> dict[str, Any]:
+    extras = {"hint": test.hint, "stderr": test.stderr, "judge_message": test.judge_message}
+    return {
+        "name": test.name,
+        "k": test.k,
+        "sets": list(sets),
+        "verdict": test.verdict,
+        "reason": test.reason,
+        "message": test.message,
+        "cpu_ms": test.cpu_ms,
+        "wall_ms": test.wall_ms,
+        "memory_kib": test.memory_kib,
+        **{key: text for key, text in extras.items() if text},
+    }
+
+
+def submission_json(report: Report) -> dict[str, Any]:
+    sets_of = defaultdict(list)
+    for group in report.sets:
+        for test in group.tests:
+            sets_of[test.name].append(group.name)
+    return {
+        "id": report.id,
+        "name": report.name,
+        "language": report.language,
+        "verdict": report.verdict,
+        "score": number(report.score),
+        **(report.failure._asdict() if report.failure else {}),
+        "sets": [
+            {
+                "name": group.name,
+                "points": number(group.points),
+                "earned": None if report.failure and report.score is None else number(group.earned),
+            }
+            for group in report.sets
+        ],
+        "tests": [test_json(test, sets_of[test.name]) for test in report.tests],
+    }
+
+
+def document(problem: str, submissions: Iterable[Mapping[str, Any]], **more: Any) -> Iterator[str]:
+    """The whole text in pieces, so that a class never has to be in memory at once."""
+    yield json.dumps({"format": FORMAT, "problem": problem, **more})[:-1] + ', "submissions": ['
+    for index, submission in enumerate(submissions):
+        yield ("," if index else "") + "\n" + json.dumps(submission)
+    yield "\n]}\n"

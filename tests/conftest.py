@@ -1,0 +1,34 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(*programs): skip unless these are on PATH")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        for program in mark.args:
+            if not shutil.which(program):
+                # CI installs everything, so a skip there would hide a hole.
+                give_up = pytest.fail if os.environ.get("HARNESS_TESTS_NEED_ALL") else pytest.skip
+                give_up(f"{program} is not installed")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache_and_plain_environment(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    shared_by_workers = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HARNESS_CACHE", str(shared_by_workers / "cache"))
+        patch.setenv("HARNESS_TRACEBACK", "1")
+        patch.setenv("LANG", "C.UTF-8")
+        for name in ("LC_ALL", "LC_MESSAGES", "NO_COLOR", "FORCE_COLOR", "HARNESS_COMMAND"):
+            patch.delenv(name, raising=False)
+        yield

@@ -1,0 +1,42 @@
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SOLUTIONS = ROOT / "solutions" / "flipboard"
+REFERENCE = SOLUTIONS / "accepted" / "reference.py"
+HARNESS = [sys.executable, "-m", "harness"]
+
+
+def run_harness(*arguments, status=None, **settings):
+    """The real command. `settings` go to subprocess.run."""
+    settings.setdefault("timeout", 300)
+    done = subprocess.run(
+        [*HARNESS, *map(str, arguments)], capture_output=True, text=True, **settings
+    )
+    assert status in (None, done.returncode), done.stdout + done.stderr
+    return done
+
+
+def judge_json(*arguments, **settings):
+    """The one submission in the output of `harness judge --json`."""
+    done = run_harness("judge", "--json", *arguments, **settings)
+    assert done.stdout, done.stderr
+    [submission] = json.loads(done.stdout)["submissions"]
+    return submission
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def eventually(condition, seconds=60):
+    """Waits for something that must happen; the bound only keeps a failure from hanging."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
