@@ -35,7 +35,6 @@ class Recipe(NamedTuple):
 
 
 class GeneratedProblem(Problem):
-    extra_for_slow_languages = True
     parameters: ClassVar[Mapping[str, Parameter]]
 
     @abstractmethod

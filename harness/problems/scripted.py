@@ -3,9 +3,7 @@
 import contextlib
 import pickle
 import random
-import signal
 import sys
-import threading
 import traceback
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -15,19 +13,14 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from harness.problems.base import Dialogue, Problem, Test, TestSet
-from harness.problems.conversation import Conversation, Rejected, stray_text_hint
+from harness.problems.conversation import Conversation, Rejected
 from harness.problems.stored import choose_sets
 from harness.support.errors import JudgeError, UsageError
 from harness.support.source import digest
 from harness.support.text import printable, quote, read_text
-from harness.verdicts import VERDICT_OF, Limits, Verdict
+from harness.verdicts import Limits
 
 MAX_TESTS = 100_000  # in one set
-MAX_CPU_SECONDS = 60.0  # for loading the file, and for each conversation
-
-
-class _Stuck(BaseException):
-    """Not an Exception, so that the file's own `except Exception` cannot swallow it."""
 
 
 class Script(Problem):
@@ -67,22 +60,19 @@ class Script(Problem):
             with _contained(seed=test.name):
                 result = interact(talk, pickle.loads(test.data))
         except Rejected as rejection:
-            if VERDICT_OF.get(rejection.reason) is not Verdict.WA:
-                raise JudgeError(_describe(rejection, self._file, "not a WA reason")) from None
             message, hint = printable(str(rejection.message)), printable(str(rejection.hint))
             raise Rejected(rejection.reason, message, hint) from None
-        except (JudgeError, UsageError):
+        except UsageError:
             raise
-        except (Exception, SystemExit, _Stuck) as error:
+        except JudgeError as error:
+            raise JudgeError(_describe(error, self._file, str(error))) from None
+        except (Exception, SystemExit) as error:
             raise JudgeError(_describe(error, self._file)) from None
         if result is not None:
             raise JudgeError(
                 f"{self._file}: interact returned {quote(repr(result))}. Return nothing to "
                 "accept, and call talk.reject(message) to reject."
             )
-        if (extra := talk._read_extra()) is not None:
-            message = f"after the last answer: expected nothing more, got {quote(extra)}"
-            raise Rejected("extra-output", message, stray_text_hint(extra))
 
 
 def load_script(path: Path) -> Problem:
@@ -97,7 +87,7 @@ def _load(file: str, text: str) -> ModuleType:
     try:
         with _contained(seed=""):
             exec(compile(text, file, "exec"), vars(module))
-    except (Exception, SystemExit, _Stuck) as error:
+    except (Exception, SystemExit) as error:
         raise UsageError(_describe(error, file)) from None
     return module
 
@@ -122,7 +112,7 @@ def _pack(values: object, file: str) -> list[bytes]:
         try:
             with _contained(seed=""):
                 packed = [pickle.dumps(value, 5) for value in islice(values, MAX_TESTS + 1)]
-        except (Exception, _Stuck) as error:
+        except Exception as error:
             raise UsageError(f"{_describe(error, file)}. Put plain values in TESTS.") from None
     if not 0 < len(packed) <= MAX_TESTS:
         raise UsageError(
@@ -134,20 +124,14 @@ def _pack(values: object, file: str) -> list[bytes]:
 
 @contextlib.contextmanager
 def _contained(seed: str) -> Iterator[None]:
-    """Run the file's code repeatably, off the judge's standard output, and not for ever."""
-
-    def give_up(*_: object) -> NoReturn:
-        raise _Stuck(f"still running after {MAX_CPU_SECONDS:g} s of CPU time")
-
-    with contextlib.ExitStack() as undo:
-        undo.callback(random.setstate, random.getstate())
-        random.seed(seed)
-        undo.enter_context(contextlib.redirect_stdout(sys.stderr))
-        if threading.current_thread() is threading.main_thread():
-            undo.callback(signal.signal, signal.SIGPROF, signal.signal(signal.SIGPROF, give_up))
-            undo.callback(signal.setitimer, signal.ITIMER_PROF, 0)
-            signal.setitimer(signal.ITIMER_PROF, MAX_CPU_SECONDS)
-        yield
+    """Run the file's code repeatably, and keep its prints off the judge's standard output."""
+    state = random.getstate()
+    random.seed(seed)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        random.setstate(state)
 
 
 def _no_input(*_: object) -> NoReturn:
@@ -161,7 +145,5 @@ def _describe(error: BaseException, file: str, words: str = "") -> str:
         lines, words = [error.lineno], f"SyntaxError: {error.msg}"
     elif isinstance(error, SystemExit):
         words = "exit() gives no verdict. Return to accept, or call talk.reject(message)"
-    elif isinstance(error, _Stuck):
-        words = str(error)
     place = f"{file}:{lines[-1]}" if lines else file
     return printable(f"{place}: {words or f'{type(error).__name__}: {error}'}")

@@ -62,6 +62,10 @@ class Example:
     source: Source
     rules: tuple[Rule, ...]  # none in a folder that the format does not know
 
+    def bounds_below(self, test: str) -> bool:
+        """Whether the time limit must leave room for its run on this test."""
+        return any(rule.bounds_below and rule.covers(test) for rule in self.rules)
+
 
 def read_examples(root: Path, metadata: Metadata, tree: Group) -> list[Example]:
     folder = root / "submissions"
