@@ -1,5 +1,6 @@
 """`harness replay`: show a saved conversation, in the terminal or as a page."""
 
+import shutil
 from pathlib import Path
 
 import click
@@ -7,6 +8,9 @@ import click
 from harness.problems.registry import built_in_name
 from harness.problems.transcript import parse_transcript
 from harness.reports.replay import Replay, read_input, read_lines, review
+from harness.reports.replay_page import render_page
+from harness.reports.replay_terminal import replay_lines, verdict_lines
+from harness.reports.style import locale_option
 from harness.support.errors import UsageError
 from harness.support.paths import write_whole
 from harness.support.text import printable
@@ -27,29 +31,23 @@ from harness.support.text import printable
     metavar="NAME",
     help="For any problem but flipboard, only the conversation is shown.",
 )
+@locale_option
 def command(transcript: Path, page: Path | None, problem: str) -> None:
     """Show a saved conversation, in the terminal or as a page.
 
     TRANSCRIPT comes from `harness judge --transcript FILE`. A board file or a solution's
     whole output will do too, and - is standard input.
     """
-    from rich.console import Console
-
-    from harness.reports.replay_page import render_page
-    from harness.reports.replay_terminal import replay_text, verdict_text
-
     replay = _load(transcript, flipboard=built_in_name(problem) == "flipboard")
-    console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
     if page is None:
-        for line in replay_text(replay, console.width):
-            console.print(line)
+        click.echo("\n".join(replay_lines(replay, shutil.get_terminal_size().columns)))
         return
     if page.exists() and transcript.exists() and page.samefile(transcript):
         raise UsageError(f"{page}: this is the transcript itself. Give --html another name.")
     write_whole(page, render_page(replay, transcript.name))
-    for line in verdict_text(replay):
-        console.print(line)
-    console.print(f"Wrote {printable(str(page))}. Open it in a browser.")
+    for line in verdict_lines(replay):
+        click.echo(line)
+    click.echo(f"Wrote {printable(str(page))}. Open it in a browser.")
 
 
 def _load(path: Path, *, flipboard: bool) -> Replay:

@@ -12,8 +12,9 @@ from harness.problems.flipboard.rules import MAX_K
 from harness.problems.flipboard.simulator import roll
 from harness.problems.transcript import looks_like_transcript
 from harness.reports.replay import describe_press, describe_roll, read_input, read_lines, review
+from harness.reports.style import warn
 from harness.support.errors import UsageError
-from harness.support.text import printable, quote
+from harness.support.text import quote
 from harness.support.yamlfile import parse_whole
 
 MAX_LIMIT = 10**9
@@ -57,9 +58,7 @@ def _read_board(path: Path) -> Board:
     if board is None:
         raise UsageError(f"{path}: this conversation is not about the flip board. {_FORMAT}")
     if outcome and outcome.reason in _WORTH_A_WARNING:
-        click.echo(
-            f"{printable(str(path))}: the judge would refuse this: {outcome.message}", err=True
-        )
+        warn(f"{path}: the judge would refuse this: {outcome.message}")
     return board
 
 

@@ -23,7 +23,7 @@ from harness.verdicts import Outcome
 # A flood is shown by its two ends. The largest valid flip-board conversation is shown whole.
 _HEAD, _TAIL, _WIDTH = 1000, 200, 300
 _FAULTS_OF_ONE_LINE = ("bad-size", "bad-row", "bad-start", "extra-output")
-_FAULTS_OF_A_WHOLE_BOARD = ("goal-count", "goal-mismatch", "bad-start")
+FAULTS_OF_A_WHOLE_BOARD = ("goal-count", "goal-mismatch", "bad-start")
 
 
 class ShownLine(NamedTuple):
@@ -103,7 +103,7 @@ def review(lines: list[Line], *, flipboard: bool = True) -> Replay:
         if rejection.reason in _FAULTS_OF_ONE_LINE:
             replay.fault = spoken[output.lines_read - 1]
         note_step("not read: the judge had stopped")
-        if replay.first is None and rejection.reason in _FAULTS_OF_A_WHOLE_BOARD:
+        if replay.first is None and rejection.reason in FAULTS_OF_A_WHOLE_BOARD:
             replay.first = _refused_first_board(tokens)
     if replies:
         replay.steps[replies[0]] = "step 5: k"
@@ -116,12 +116,12 @@ def review(lines: list[Line], *, flipboard: bool = True) -> Replay:
 
 def describe_press(press: Press) -> str:
     ending = {"rolling": "", "goal": ", the goal", "fell-off": ", and off the board"}[press.outcome]
-    path = f"from {_name(press.origin)} to {_name(press.position)}"
+    path = f"from {name_cell(press.origin)} to {name_cell(press.position)}"
     return f"press {press.number}: {DIRECTIONS[press.direction]} {path}{ending}"
 
 
 def describe_roll(roll: Roll) -> str:
-    place = _name(roll.position)
+    place = name_cell(roll.position)
     if roll.outcome == "rolling":
         return f"still rolling after {plural(roll.presses, 'press', 'presses')}, at {place}"
     if roll.outcome == "fell-off":
@@ -146,7 +146,7 @@ def _follow_protocol(talk: Conversation, replay: Replay, token_count: int) -> No
         replay.outcome = Outcome("ok", f"reached the goal on press {replay.k}, and k is {replay.k}")
 
 
-def _name(cell: tuple[int, int]) -> str:
+def name_cell(cell: tuple[int, int]) -> str:
     return f"({cell[0]},{cell[1]})"
 
 

@@ -13,7 +13,6 @@ from harness.problems.flipboard.plain import Game, Press, roll_plainly
 from harness.problems.flipboard.simulator import roll, verdict_roll
 from tests.flipboard.boards import all_boards, bouncing_row, counter, edited, scattered
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=400)
 LOOPS = ["python", pytest.param("c", marks=pytest.mark.needs("gcc"))]
 
 
@@ -65,14 +64,14 @@ def test_a_game_tells_each_press_and_flips_what_the_ball_leaves():
     ]
 
 
-@seeded
+@settings(max_examples=400)
 @given(all_boards, st.integers(0, 1500))
 def test_the_fast_simulator_equals_the_plain_one(board, limit):
     assert_agrees(board, limit)
 
 
 @pytest.mark.parametrize("loop", LOOPS)
-@settings(seeded, max_examples=250)
+@settings(max_examples=250)
 @given(all_boards, st.integers(0, 1100), st.integers(0, 120))
 def test_the_budget_may_run_out_anywhere(loop, board, limit, budget):
     with using(loop, budget):
