@@ -10,7 +10,7 @@ import re
 import tempfile
 from abc import ABC, abstractmethod
 from collections import OrderedDict, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -192,7 +192,7 @@ class _OpenZip:
 class Shelf:
     """Keeps the last few zip files open, and opens the others again when they are needed."""
 
-    def __init__(self, skipped: Collection[Path] = ()) -> None:
+    def __init__(self, skipped: Iterable[Path] = ()) -> None:
         self.skipped = {os.path.realpath(path) for path in skipped}
         self.downloads: set[Item] = set()  # what holds a class, rather than one student's work
         self._open: OrderedDict[Item, _OpenZip] = OrderedDict()

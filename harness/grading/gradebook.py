@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 from harness.grading.roster import Roster
 from harness.grading.students import Identity, fold
-from harness.judging.results import Report
-from harness.verdicts import VERDICT_OF
+from harness.judging.results import Report, SetResult
+from harness.verdicts import VERDICT_OF, Verdict
 
 
 class Column(NamedTuple):
@@ -64,15 +64,20 @@ class Row:
     roster_line: int | None = None
     roster_name: str = ""
 
-    @classmethod
-    def of(cls, who: Identity, report: Report) -> Self:
-        failures = [report.failure or group.first_failure for group in report.sets]
-        cells = [
-            Cell(None if report.score is None and report.failure else group.earned, reason)
-            for group, failure in zip(report.sets, failures, strict=True)
-            for reason in [failure.reason if failure else "ok"]
-        ]
-        return cls(who, report.language, report.reason, report.message[:500], cells, report.score)
+    def judged_as(self, report: Report) -> Self:
+        def cell(group: SetResult) -> Cell:
+            failure = report.failure or group.first_failure
+            unknown = failure and failure.verdict is Verdict.JE
+            return Cell(None if unknown else group.earned, failure.reason if failure else "ok")
+
+        return replace(
+            self,
+            language=report.language,
+            reason=report.reason,
+            message=report.message[:500],
+            cells=list(map(cell, report.sets)),
+            judged_score=report.score,
+        )
 
     @property
     def name(self) -> str:
@@ -123,7 +128,7 @@ class Gradebook:
     roster: Roster | None = None
     changes: Sequence[Change] = ()
     ignored: Sequence[str] = ()
-    private_sets: frozenset[str] = field(default_factory=frozenset)
+    private_sets: frozenset[str] = frozenset()
 
     @property
     def points(self) -> float:
@@ -151,3 +156,20 @@ class Gradebook:
 
 def points_text(points: float | None) -> str:
     return "" if points is None else f"{points:.6f}".rstrip("0").rstrip(".")
+
+
+class Share(NamedTuple):
+    """How many of one student's failing tests get each of these."""
+
+    listed: int
+    transcripts: int
+    replays: int
+
+
+def share(students: int, sets: int) -> Share:
+    """Less in a larger class, so that the page and the folder stay a usable size."""
+    return Share(
+        listed=max(sets, min(1000, 20_000 // students)),
+        transcripts=max(sets, min(1000, 5000 // students)),
+        replays=max(1, min(10, 1500 // students)),
+    )

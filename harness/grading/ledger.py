@@ -86,7 +86,7 @@ class Ledger:
                 for name, points, size, tests in sets
             )
             report = Report(who[0], who[1], language, groups, failure and Outcome(*failure))
-            yield replace(Row.of(Identity(*who), report), **details), report
+            yield Row(Identity(*who), **details).judged_as(report), report
 
     def _test(self, values: list[Any]) -> TestResult:
         test = TestResult(**dict(zip(self._fields, values, strict=True)))
@@ -107,3 +107,11 @@ class Ledger:
             f"{self._path}: damaged, or from a newer version. Grade the whole class once, "
             "without --only."
         )
+
+
+def last_scores(path: Path) -> dict[str, tuple[str, float | None]]:
+    """Empty without a usable ledger: grading the whole class needs none, and writes a new one."""
+    try:
+        return Ledger(path).scores()
+    except UsageError:
+        return {}

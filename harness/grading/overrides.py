@@ -32,8 +32,8 @@ def load_overrides(path: Path, *, required: bool) -> list[Override]:
     if not required and not os.path.lexists(path):
         return []
     top = load_yaml(path).mapping(("version", "students"))
-    if "version" in top and (version := top["version"].whole(1, 1000)) > VERSION:
-        top["version"].fail(f"version {version} needs a newer judge-harness. Upgrade it.")
+    if "version" in top:
+        top["version"].require_version(VERSION)
     students = top["students"].mapping() if "students" in top else {}
     return [_read(student, node) for student, node in students.items()]
 

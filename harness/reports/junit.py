@@ -1,0 +1,52 @@
+"""junit.xml: a suite for each submission and a case for each set, as CI services show them."""
+
+from collections.abc import Iterator, Sequence
+from xml.sax.saxutils import escape, quoteattr
+
+from harness.grading.gradebook import Gradebook, Row
+from harness.judging.results import Report, SetResult
+from harness.support.text import printable
+from harness.verdicts import VERDICT_OF, Verdict
+
+_LISTED_FAILURES = 20
+
+
+def _attributes(**values: object) -> str:
+    return " ".join(f"{key}={quoteattr(printable(str(value)))}" for key, value in values.items())
+
+
+def _counts(rows: Sequence[Row]) -> str:
+    verdicts = [VERDICT_OF[cell.reason] for row in rows for cell in row.cells]
+    errors = verdicts.count(Verdict.JE)
+    failures = len(verdicts) - errors - verdicts.count(Verdict.AC)
+    return _attributes(tests=len(verdicts), failures=failures, errors=errors)
+
+
+def junit_xml(book: Gradebook) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield f"<testsuites {_attributes(name=book.problem)} {_counts(book.rows)}>\n"
+    for row, report in book.judged():
+        yield f"  <testsuite {_attributes(name=report.id)} {_counts([row])}>\n"
+        yield from (_case(report, group) for group in report.sets)
+        yield "  </testsuite>\n"
+    yield "</testsuites>\n"
+
+
+def _case(report: Report, group: SetResult) -> str:
+    seconds = sum(test.wall_ms or 0 for test in group.tests) / 1000
+    case = _attributes(classname=report.id, name=group.name, time=f"{seconds:.3f}")
+    failure = report.failure or group.first_failure
+    if failure is None:
+        return f"    <testcase {case}/>\n"
+    lines = [
+        f"{test.name}: {test.verdict} {test.reason}: {test.message}"
+        for test in group.tests
+        if not test.passed
+    ]
+    if len(lines) > _LISTED_FAILURES:
+        lines[_LISTED_FAILURES:] = [f"and {len(lines) - _LISTED_FAILURES} more"]
+    text = "\n".join(lines) or failure.message
+    tag = "error" if failure.verdict is Verdict.JE else "failure"
+    about = _attributes(type=f"{failure.verdict} {failure.reason}", message=text.partition("\n")[0])
+    body = escape(printable(text, lines=True))
+    return f"    <testcase {case}><{tag} {about}>{body}</{tag}></testcase>\n"
