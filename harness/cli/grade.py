@@ -1,35 +1,32 @@
 """`harness grade`: judge a class, and write its gradebook."""
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import click
 
 from harness.cli import options
-from harness.grading import overrides as overrides_file
 from harness.grading.files import Shelf
 from harness.grading.gradebook import Column
 from harness.grading.intake import Intake
-from harness.grading.marking import Marking, Policy
+from harness.grading.marking import Marking
 from harness.grading.outfolder import replacing_reports
+from harness.grading.overrides import STARTER
+from harness.grading.policy import Options, Policy
 from harness.grading.programs import Chooser
-from harness.grading.roster import load_roster
 from harness.judging.results import Report
 from harness.judging.schedule import Entry, judge_all
 from harness.judging.setup import language_named
 from harness.judging.store import Store
-from harness.problems.base import TestSet
 from harness.reports.gradebook_files import write_gradebook
 from harness.reports.gradebook_terminal import gradebook_lines
 from harness.reports.progress import Progress
-from harness.support.errors import UsageError, suggest
+from harness.support.errors import UsageError
 from harness.support.paths import write_whole
 
 
@@ -47,7 +44,6 @@ from harness.support.paths import write_whole
 @click.option(
     "--attempt",
     type=click.Choice(["latest", "best"], case_sensitive=False),
-    default="latest",
     help="Which attempt counts. Default: the latest.",
 )
 @click.option("--due", metavar="'2025-03-14 23:59'", help="Mark later Blackboard attempts late.")
@@ -77,7 +73,7 @@ def command(
     paths: tuple[Path, ...],
     out: Path,
     roster: Path | None,
-    attempt: str,
+    attempt: str | None,
     due: str | None,
     only: tuple[str, ...],
     overrides: Path | None,
@@ -93,28 +89,18 @@ def command(
     Run it again at any time: it judges only what changed.
     """
     _check_places(paths, out, roster)
-    own_overrides = out / "overrides.yaml"
     with ExitStack() as opened:
         session = opened.enter_context(options.open_session(shared, scheduler=scheduler))
         setup, sets = session.setup.hiding(out, *paths), session.sets
-        policy = Policy(
-            setup.problem.name,
-            [Column(group.name, group.points) for group in sets],
-            best_attempt=attempt == "best",
-            due=_parse_due(due) if due else None,
-            only=only,
-            private_sets=_private_sets(private, sets),
-            roster=load_roster(roster) if roster else None,
-            overrides=overrides_file.load_overrides(
-                overrides or own_overrides, required=bool(overrides)
-            ),
-        )
+        given = Options(str(roster or ""), str(overrides or ""), attempt, due, private)
+        columns = [Column(group.name, group.points) for group in sets]
+        policy = Policy(setup.problem.name, columns, given, only, out)
         language = session.choices.language
         chooser = Chooser(
             [ending for known in setup.languages.values() for ending in known.extensions],
             language_named(language, setup.languages).name if language else None,
         )
-        shelf = opened.enter_context(closing(Shelf(filter(None, (out, roster, overrides)))))
+        shelf = opened.enter_context(closing(Shelf([out, *policy.files])))
         intake = Intake(paths, shelf, chooser)
         store = opened.enter_context(Store(out))
         marking = Marking(intake, chooser, policy, out)
@@ -138,8 +124,8 @@ def command(
         with replacing_reports(out) as draft:
             book = marking.grade(judge, draft)
             write_gradebook(draft, book)
-        if not overrides and not os.path.lexists(own_overrides):
-            write_whole(own_overrides, overrides_file.STARTER)
+        if not os.path.lexists(policy.overrides_path):
+            write_whole(policy.overrides_path, STARTER)
         if as_json:
             with (out / "results.json").open(encoding="utf-8") as results:
                 shutil.copyfileobj(results, sys.stdout)
@@ -155,29 +141,3 @@ def _check_places(paths: Sequence[Path], out: Path, roster: Path | None) -> None
         raise UsageError(f"--out {out}: the submissions are there. Choose a folder of its own.")
     if roster and os.path.realpath(roster) == os.path.realpath(out / "grades.csv"):
         raise UsageError(f"--roster {roster}: the gradebook would replace it. Rename it.")
-
-
-def _parse_due(text: str) -> datetime:
-    """Its last second: work handed in at 23:59:30 meets a deadline of 23:59."""
-    parts = re.fullmatch(
-        r"(\d{4})-(\d\d?)-(\d\d?)(?:[ T]+(\d\d?):(\d\d)(?::(\d\d))?)?", text.strip()
-    )
-    try:
-        if parts:
-            year, month, day, hour, minute, second = parts.groups()
-            time = int(hour or 23), int(minute or 59), int(second or 59)
-            return datetime(int(year), int(month), int(day), *time)
-    except ValueError:
-        pass
-    raise UsageError(f"--due {text}: write it as '2025-03-14 23:59', in the course site's time.")
-
-
-def _private_sets(names: Sequence[str], sets: Sequence[TestSet]) -> frozenset[str]:
-    known = frozenset(group.name for group in sets)
-    chosen: set[str] = set()
-    for name in names:
-        found = known if name == "all" else known & {name} or known & {Path(name).stem}
-        if not found:
-            raise UsageError(f"--private: no set is named '{name}'. {suggest(name, known)}")
-        chosen |= found
-    return frozenset(chosen)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.grading import sites
 from harness.grading.files import Item, Shelf, extension
@@ -25,8 +26,19 @@ _CLASS_FOLDER = re.compile(
     r".*(submissions?|students|제출물?)|(class|hw|homework|assignment|lab|section|과제)[\W\d_]*",
     re.I,
 )
+_SECTION_FOLDER = re.compile(r".*(submissions|students|분반)|section[\W_]*\w{1,3}", re.I)
+_REPORT = re.compile(r"report|보고서|makefile", re.I)
 _PAPERWORK = re.compile(r"\..*|readme(\..*)?|license|index\.html|.*\.(csv|tsv|xlsx?|ya?ml)", re.I)
 _OTHER_ARCHIVES = (".7z", ".alz", ".bz2", ".egg", ".gz", ".rar", ".tar", ".tgz", ".xz")
+
+
+class _Survey(NamedTuple):
+    """What lies directly in a folder."""
+
+    programs: list[str]  # a main file stands for its helpers
+    folders: int  # those that could be a student's
+    documents: int  # likewise
+    has_src: bool
 
 
 class Intake:
@@ -39,8 +51,9 @@ class Intake:
         self._uploads: list[sites.Upload] = []
         self._repositories: dict[str, Student] = {}
         self._downloads = itertools.count(1)
-        for path, label in _labels(paths):
-            self._add_path(shelf.item(path, label), path)
+        labels = dict(_labels(paths))
+        for path, label in labels.items():
+            self._add_path(shelf.item(path, label), path, among_others=len(labels) > 1)
         self.students += sites.students_of(self._uploads)
         if not self.students:
             names = printable(", ".join(map(str, paths[:5])))
@@ -49,13 +62,26 @@ class Intake:
             raise UsageError(f"more than the limit of {MAX_STUDENTS} students. Grade it in parts.")
         _make_ids_unique(self.students)
 
-    def _add_path(self, item: Item, path: Path) -> None:
+    def _add_path(self, item: Item, path: Path, among_others: bool) -> None:
+        """A PATH may be a class, or one student's as in `harness grade class/*`."""
         if upload := sites.recognise(item):
             self._uploads.append(upload)
-        elif item.has_children and not self._is_one_program(item):
+            return
+        if not item.has_children:
+            if extension(item.name) in _OTHER_ARCHIVES and not among_others:
+                raise UsageError(f"{path}: only zip archives are read. Unpack it, and name that.")
+            self._add_student(item)
+            return
+        programs, folders, documents, has_src = self._survey(item)
+        if folders or len(programs) > 1 or any(map(sites.recognise, item.children())):
             self._add_class(item, 0)
-        elif item.kind == "file" and extension(item.name) in _OTHER_ARCHIVES:
-            raise UsageError(f"{path}: only zip archives are read. Unpack it and name the folder.")
+        elif _is_program_name(programs[0]) if programs else has_src:
+            self._add_student(item)
+        elif documents or not among_others:
+            self._add_class(item, 0)
+        elif programs:  # "late/kim.py" or "kim/flip.py": either half may be the student's name
+            stem = os.path.splitext(programs[0])[0]
+            self._add_student(item, Identity(f"{item.where}/{programs[0]}", f"{item.stem}/{stem}"))
         else:
             self._add_student(item)
 
@@ -74,15 +100,17 @@ class Intake:
             elif login := sites.classroom_login(folder, child):
                 self._add_repository(login, child)
             elif depth < _MAX_WRAPPERS and (
-                self._wraps_a_class(child) if len(children) == 1 else _is_download(child)
+                self._wraps_a_class(child)
+                if len(children) == 1 or _SECTION_FOLDER.fullmatch(child.stem)
+                else _is_download(child)
             ):
                 self._add_class(child, depth + 1)
             else:
                 self._add_student(child)
 
-    def _add_student(self, item: Item) -> None:
+    def _add_student(self, item: Item, who: Identity | None = None) -> None:
         attempt = Attempt([("" if item.kind == "folder" else item.name, item)])
-        self.students.append(Student(Identity(item.name, item.stem), [attempt]))
+        self.students.append(Student(who or Identity(item.name, item.stem), [attempt]))
 
     def _add_repository(self, login: str, item: Item) -> None:
         if item.stem not in self._repositories:
@@ -98,45 +126,44 @@ class Intake:
             and not sites.recognise(item)
         )
 
-    def _survey(self, folder: Item) -> tuple[list[str], list[Item], bool]:
-        """The names of a folder's own programs, its other folders, and whether it has a src/."""
-        children = folder.children()
-        files = [(child.name, child) for child in children if child.kind == "file"]
-        programs = [name for name, _ in files if self._chooser.is_source(name)]
-        if 1 < len(programs) <= _MAX_LOOSE_PROGRAM_FILES:
-            for main in filter(_is_program_name, programs[:]):
+    def _survey(self, folder: Item) -> _Survey:
+        children = [child for child in folder.children() if not self._is_paperwork(child)]
+        files = [(child.name, child) for child in children if not child.has_children]
+        sources = [name for name, _ in files if self._chooser.is_source(name)]
+        helpers: set[str] = set()
+        if len(files) > 1 and len(sources) <= _MAX_LOOSE_PROGRAM_FILES:
+            for main in sources:
                 source = self._chooser.choose(Attempt(files), main).program
-                helpers = source.files.keys() - {main} if isinstance(source, Source) else ()
-                programs = [name for name in programs if name not in helpers]
-        folders = [child for child in children if child.has_children]
-        others = [child for child in folders if not _PROJECT_FOLDER.fullmatch(child.name)]
-        return programs, others, any(child.name == "src" for child in folders)
+                if isinstance(source, Source) and source.files.keys() >= set(sources):
+                    helpers = source.files.keys() - {main}
+                    break
+        names = [name for name, _ in files if name not in helpers]
+        folders = [child.name for child in children if child.has_children]
+        return _Survey(
+            programs=[name for name in sources if name not in helpers],
+            folders=sum(not _PROJECT_FOLDER.fullmatch(name) for name in folders),
+            documents=sum(not (self._chooser.is_source(n) or _REPORT.match(n)) for n in names),
+            has_src="src" in folders,
+        )
 
-    def _is_one_program(self, folder: Item) -> bool:
-        """Whether a PATH is one student's, as in `harness grade class/*`."""
-        programs, others, has_src = self._survey(folder)
-        if others or len(programs) > 1:
-            return False
-        return _is_program_name(programs[0]) if programs else has_src
-
-    def _wraps_a_class(self, lone: Item) -> bool:
-        """Whether the only thing in a class's folder is the class, rather than its one student."""
-        if not lone.has_children:
+    def _wraps_a_class(self, item: Item) -> bool:
+        """Whether a folder or zip in a class's folder is the class, rather than a student."""
+        if not item.has_children:
             return False
         try:
-            programs, others, has_src = self._survey(lone)
+            programs, folders, _, has_src = self._survey(item)
         except UsageError:
             return False
-        if _is_download(lone):
+        if _is_download(item):
             return True
         unnamed = sum(map(_is_program_name, programs))
-        named = len(programs) - unnamed + len(others)
+        named = len(programs) - unnamed + folders
         if has_src or not named:
             return False
-        if not programs or _CLASS_FOLDER.fullmatch(lone.stem):
+        if not programs or _CLASS_FOLDER.fullmatch(item.stem):
             return True
         # Zipping a folder wraps it, so in a zip less evidence is needed.
-        return named > unnamed and named >= (2 if lone.depth or lone.kind == "zip" else 3)
+        return named > unnamed and named >= (2 if item.depth or item.kind == "zip" else 3)
 
 
 def _is_program_name(name: str) -> bool:

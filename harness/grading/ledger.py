@@ -43,10 +43,12 @@ def with_few_transcripts(report: Report, most: int) -> Report:
 
 
 class LedgerWriter:
-    def __init__(self, path: Path, problem: str, columns: Sequence[Column]) -> None:
+    def __init__(
+        self, path: Path, problem: str, columns: Sequence[Column], options: Mapping[str, Any]
+    ) -> None:
         self._file = gzip.open(path, "wt", compresslevel=1, encoding="ascii")  # noqa: SIM115
-        head = {"version": VERSION, "problem": problem, "sets": columns, "fields": _TEST_FIELDS}
-        self._write("head", head)
+        head = {"problem": problem, "sets": columns, "options": options, "fields": _TEST_FIELDS}
+        self._write("head", {"version": VERSION, **head})
 
     def add(self, row: Row, report: Report) -> None:
         sets = [(group.name, group.points, group.size, group.tests) for group in report.sets]
@@ -73,6 +75,7 @@ class Ledger:
             raise self._unusable()
         self.problem: str = head["problem"]
         self.columns = [Column(*column) for column in head["sets"]]
+        self.options: dict[str, Any] = head["options"]
         self._fields = tuple(head["fields"])
 
     def scores(self) -> dict[str, tuple[str, float | None]]:

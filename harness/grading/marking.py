@@ -3,20 +3,17 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.grading import ledger
 from harness.grading.copies import flag_copies, marks_of, shipped_marks
 from harness.grading.decisions import Decisions, changes_since
-from harness.grading.gradebook import Column, Gradebook, Row, share
+from harness.grading.gradebook import Gradebook, Row, share
 from harness.grading.intake import Intake
 from harness.grading.outfolder import Draft
-from harness.grading.overrides import Override
+from harness.grading.policy import Policy
 from harness.grading.programs import Chooser
-from harness.grading.roster import Roster
 from harness.grading.students import Student
 from harness.judging.results import Report
 from harness.judging.schedule import Entry
@@ -26,20 +23,6 @@ from harness.support.source import Source
 from harness.support.text import quote
 
 Judge = Callable[[Iterable[Entry]], Iterator[Report]]
-
-
-@dataclass(frozen=True)
-class Policy:
-    """How the teacher wants the class graded."""
-
-    problem: str
-    columns: Sequence[Column]
-    best_attempt: bool = False
-    due: datetime | None = None
-    only: Sequence[str] = ()
-    private_sets: frozenset[str] = frozenset()
-    roster: Roster | None = None
-    overrides: Sequence[Override] = ()
 
 
 class _Task(NamedTuple):
@@ -53,19 +36,10 @@ class Marking:
 
     def __init__(self, intake: Intake, chooser: Chooser, policy: Policy, out: Path) -> None:
         self._intake, self._chooser, self._policy = intake, chooser, policy
-        path = out / ledger.NAME
-        self._last = ledger.Ledger(path) if policy.only and path.exists() else None
-        self._old_scores = ledger.last_scores(path)
+        self._last = policy.last
+        self._old_scores = ledger.last_scores(out / ledger.NAME)
         self._everybody = {row.who.id: row.who for row, _ in self._kept()}
         self._everybody |= {student.who.id: student.who for student in intake.students}
-        if self._last and (self._last.problem, self._last.columns) != (
-            policy.problem,
-            list(policy.columns),
-        ):
-            raise UsageError(
-                f"--only keeps everybody else's scores, but the gradebook in {out} is for another "
-                "problem, other sets or other points. Use the same ones, or grade the whole class."
-            )
         self._decisions = Decisions(list(self._everybody.values()), policy.overrides, policy.roster)
         students = {student.who.id: student for student in intake.students}
         chosen = dict.fromkeys(self._decisions.find(word).id for word in policy.only) or students
@@ -81,7 +55,7 @@ class Marking:
         every = [_Task(student, index) for index in range(len(student.attempts))]
         override = self._decisions.overrides.get(student.who.id)
         if not (override and override.source):
-            return every if self._policy.best_attempt else every[-1:]
+            return every if self._policy.options.attempt == "best" else every[-1:]
         for task in reversed(every):
             if found := self._chooser.locate(student.attempts[task.attempt], override.source):
                 break
@@ -100,7 +74,8 @@ class Marking:
         policy, path = self._policy, draft.path(ledger.NAME)
         transcripts = share(len(self._everybody), len(policy.columns)).transcripts
         judged: list[Row] = []
-        with closing(ledger.LedgerWriter(path, policy.problem, policy.columns)) as writer:
+        writer = ledger.LedgerWriter(path, policy.problem, policy.columns, policy.options._asdict())
+        with closing(writer):
             for row, report in self._with_the_rest(self._counted(judge)):
                 writer.add(row, ledger.with_few_transcripts(report, transcripts))
                 judged.append(row)

@@ -83,7 +83,7 @@ class Matcher:
     def _by_key(self, who: Identity) -> set[int]:
         # Moodle's and Canvas's numbers are their own, and may equal somebody's student number.
         login = who.account if who.site in ("blackboard", "github") else who.name
-        return self._keys.get(fold(login), set())
+        return set().union(*(self._keys.get(part, ()) for part in fold(login).split("/")))
 
     def _by_part_of_name(self, who: Identity) -> set[int]:
         """For names such as "20251234_홍길동_hw3" and "hw-3-jane-doe"."""

@@ -1,5 +1,6 @@
 """Replaces the reports in --out DIR together, and removes those that an earlier run left."""
 
+import errno
 import json
 import os
 import shutil
@@ -12,6 +13,7 @@ from harness.support.paths import write_whole
 
 MANIFEST = ".reports.json"
 VERSION = 1
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 class Draft:
@@ -47,13 +49,16 @@ def replacing_reports(out: Path) -> Iterator[Draft]:
         old = _read_manifest(out)
         # Noted first, so that a run killed from here on leaves no file unaccounted for.
         _write_manifest(out, old.union(draft.names))
+        _remove(out, old.difference(draft.names))
         for parent in {(out / name).parent for name in draft.names}:
             parent.mkdir(parents=True, exist_ok=True)
         for name in reversed(draft.names):  # the ledger was begun first, and lands last
             (folder / name).replace(out / name)
-        _remove(out, old.difference(draft.names))
         _write_manifest(out, draft.names)
     except OSError as error:
+        ours = Path(str(error.filename)).is_relative_to(out)
+        if not ours and (error.filename or error.errno not in _WRITE_ERRORS):
+            raise  # judging goes on inside this block, and has troubles of its own
         raise UsageError(
             f"{out}: the reports cannot be written ({error.strerror}). Free some space or choose "
             "another place, then run the command again; it resumes where it stopped."

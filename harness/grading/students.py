@@ -56,7 +56,7 @@ class Directory:
         self._by_id = {who.id: who for who in everybody}
         self._by_word: defaultdict[str, list[Identity]] = defaultdict(list)
         for who in self._by_id.values():
-            for word in {fold(who.id), fold(who.name), fold(who.account)} - {""}:
+            for word in set(map(fold, (who.id, who.account, *who.name.split("/")))) - {""}:
                 self._by_word[word].append(who)
 
     def get(self, word: str) -> Identity | None:

@@ -91,6 +91,8 @@ def _write_student(draft: Draft, book: Gradebook, row: Row, report: Report, stem
             message = _clip("\n".join(filter(None, (test.message, test.judge_message))))
             about = (test.name, sets_of[test.name], test.reason, message)
             failures.append(Failure(*about, hint, stderr, transcript, replay))
+    place = {name: index for index, name in enumerate(sets_of)}
+    failures.sort(key=lambda failure: place[failure.test])
     return Details(failures, len(failing) - len(failures), feedback_name)
 
 

@@ -9,7 +9,7 @@ from harness.grading.gradebook import Gradebook, Row, points_text
 from harness.grading.students import fold
 from harness.support.text import printable
 
-_HARMLESS = re.compile(r"\s*(-|-?[0-9]+([.,][0-9]+)?)\s*")
+_HARMLESS = re.compile(r" *(-|-?[0-9]+([.,][0-9]+)?) *")
 # After a semicolon too: where Excel splits on semicolons, a cell starts there.
 _FORMULA = re.compile(r"""(?:^|(?<=[;\n]))(?=[ "\u3000]*+[=+\-@＝＋－＠\t])""")
 _DETAILS = ("Verdict", "Reason", "Message", "Status", "Late", "Attempt", "Language", "Source")

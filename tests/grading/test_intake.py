@@ -56,6 +56,10 @@ DOWNLOADS = {
         {"kim/a.py": PY, "lee/": "", "park/a.py": PY, "park/b.cpp": CPP, "README.md": ""},
         {"kim": ["a.py"], "lee": ["no-source"], "park": ["several-sources"]},
     ),
+    "sections": (
+        {"section-1/kim.py": PY, "section-1/lee.py": PY, "2분반/park/a.py": PY},
+        {"kim.py": ["kim.py"], "lee.py": ["lee.py"], "park": ["a.py"]},
+    ),
     "a class of one": ({"kim/main.py": PY, "kim/old.py": "1"}, {"kim": ["several-sources"]}),
     "wrapped, with litter": (
         {"x/y/kim/a.py": PY, "x/y/lee/a.py": PY, "x/y/lee/._a.py": "", "__MACOSX/x/._y": ""},
@@ -177,17 +181,21 @@ def test_programs_that_import_each_other_are_not_guessed_between(tmp_path):
 
 
 def test_each_path_may_be_one_student(tmp_path):
-    write_folder(tmp_path, {"kim/main.py": "import u", "kim/u.py": PY, "lee/src/x.py": PY})
-    assert found(tmp_path / "kim", tmp_path / "lee") == {
+    files = {"kim/main.py": "import u", "kim/u.py": PY, "lee/src/x.py": PY, "yoon/": ""}
+    files |= {"park/flip.py": "import u", "park/u.py": PY, "park/report.pdf": "", "choi.rar": ""}
+    assert found(*write_folder(tmp_path, files).iterdir()) == {
         "kim": ["main.py u.py"],
         "lee": ["src/x.py"],
+        "park/flip.py": ["flip.py u.py"],
+        "yoon": ["no-source"],
+        "choi.rar": ["no-source"],
     }
 
 
 def test_namesakes_keep_their_ids_in_either_order(tmp_path):
-    write_folder(tmp_path, {"a/hw/kim.py": PY, "b/hw/kim.py": PY})
+    write_folder(tmp_path, {"a/hw/kim.py": PY, "a/hw/lee.py": PY, "b/hw/kim.py": PY, "b/hw/x/": ""})
     first, second = tmp_path / "a/hw", tmp_path / "b/hw"
-    assert found(first, second).keys() == {"a/hw/kim.py", "b/hw/kim.py"}
+    assert found(first, second).keys() == {"a/hw/kim.py", "b/hw/kim.py", "lee.py", "x"}
     assert found(second, first, first) == found(first, second)
 
 
@@ -243,8 +251,9 @@ def test_damage_to_the_download_is_not_the_students_fault(tmp_path):
 
 
 def test_more_zips_than_stay_open(tmp_path):
-    paths = [write_zip(tmp_path / f"{n}.zip", {f"{n}.py": PY}) for n in range(30)]
-    assert found(*paths) == {f"{n}.py": [f"{n}.py"] for n in range(30)}
+    paths = [write_zip(tmp_path / f"{n}.zip", {f"{n}/a.py": PY, f"b{n}/": ""}) for n in range(30)]
+    students = found(*paths)
+    assert [students[str(n)] for n in range(30)] == [["a.py"]] * 30
 
 
 def test_blackboard_gives_a_name_and_a_time(tmp_path):
