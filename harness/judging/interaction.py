@@ -4,6 +4,7 @@ The interactor gets no end-of-file from a solution that failed. So whatever it r
 rejects for what was said, and the verdict does not depend on which of the two ended first.
 """
 
+from harness.judging.interactor_replay import Replay
 from harness.judging.outside import ANSWER, INPUT, Programs, Ruling
 from harness.judging.record import Hearing, Record, Stall
 from harness.problems.base import Interaction
@@ -11,7 +12,7 @@ from harness.problems.transcript import JUDGE, SOLUTION
 from harness.running.events import Events
 from harness.running.process import Process
 from harness.running.program import Runner
-from harness.verdicts import ACCEPTED, Outcome, process_failure
+from harness.verdicts import ACCEPTED, Outcome, Verdict, process_failure
 
 _QUIET_SECONDS = 1.0  # after which an interactor that cannot be seen into counts as waiting
 _LEAST_PATIENCE_SECONDS = 5
@@ -26,6 +27,7 @@ class _Relay:
         self._record = record
         self._quiet_seconds = 0.0
         self._asleep_seconds = 0.0
+        self.bytes_relayed = 0
         self.unfinished = b""
         self.heard_the_end = False  # the interactor has had all that the solution will say
 
@@ -42,6 +44,7 @@ class _Relay:
 
     def _note(self, speaker: str, data: bytes) -> None:
         self._record.add(speaker, data)
+        self.bytes_relayed += len(data)
         self._quiet_seconds = self._asleep_seconds = 0
 
     def run_until_the_interactor_ends(self) -> None:
@@ -133,9 +136,24 @@ def hear_interaction(
             run = solution.dismiss(relay.solution)
     failed = process_failure(run, solution.limits)
     if rejected_late and failed:
-        ruling = ruling._replace(conclusion=ruling.conclusion._replace(reason="ended-early"))
+        ruling = _as_ended_early(ruling)
     if ruling.conclusion == ACCEPTED and test.checker:
         output = interactor.written_output()
         ruling = programs(test.checker).check(test.checker.args, given, output, answer)
+    elif ruling.conclusion != ACCEPTED and not unbuffered:
+        replay = Replay(interactor, test.interactor.args, {INPUT: given, ANSWER: answer}, record)
+        rejected = ruling.conclusion.verdict is Verdict.WA and ended.stopped is None
+        is_whole = sum(len(data) for _, data in record.chunks) == relay.bytes_relayed
+        if rejected and test.interactor.convention == "plain" and replay.fails_unprovoked():
+            words = f"the problem's interactor fails before it reads anything\n{ended.stderr}"
+            ruling = Ruling(Outcome("judge", interactor.runner.in_authors_words(words).strip()))
+        elif is_whole and run.stopped == "deadlock" and replay.held_output_back():
+            ruling = Ruling(Outcome("judge", "the problem's interactor hung: it did not flush"))
+        elif is_whole and rejected and rejected_late and not failed and replay.wants_more():
+            ruling = _as_ended_early(ruling)
     stall = Stall(relay.solution.bytes_printed, relay.unfinished, "its next line")
     return Hearing(ruling.conclusion, run, stall, ruling.judge_message)
+
+
+def _as_ended_early(ruling: Ruling) -> Ruling:
+    return ruling._replace(conclusion=ruling.conclusion._replace(reason="ended-early"))

@@ -9,6 +9,7 @@ from typing import Literal, cast
 
 from harness.problems.base import Batch, Interaction, Outside, Problem, Test, TestSet
 from harness.problems.compare import EXACT_TOKENS
+from harness.problems.special import NumberedTool
 from harness.problems.stored import (
     NOTHING,
     Case,
@@ -31,10 +32,6 @@ _NOT_TESTS = (".py", ".c", ".cc", ".cpp", ".h", ".java", ".md", ".pdf", ".png", 
 _TESTLIB = re.compile(r"\b(registerInteraction|registerTestlibCmd)\s*\(")
 _ICPC = re.compile(r"judgemessage\.txt|(?:(?i:exit)\s*\(?|return|=)\s*42\b")
 _STARTS_A_PROGRAM = re.compile(r"\bPopen\s*\(")
-
-
-class NumberedTool(Outside):
-    """A testing tool that holds its own tests, so its arguments name no input file."""
 
 
 class Folder(Problem):
@@ -81,6 +78,8 @@ class Folder(Problem):
         for files in roles.values():
             # Beside an .ans file, an .out file is only some program's output.
             answer = files.get("answer") or files.get("output")
+            if "input" not in files and answer == "a.out":  # a compiler's, not a test's
+                continue
             if "input" not in files:
                 raise UsageError(f"{self._show(answer or '')}: its input file is missing.")
             if not (answer or self._interactor or self._checker):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
+from harness.problems.base import Outside
 from harness.support.errors import UsageError
 from harness.support.text import MIB, read_text
 from harness.support.yamlfile import Node, load_yaml, parse_yaml
@@ -96,6 +97,7 @@ def read_metadata(root: Path) -> Metadata:
         if _number(limits, name, most) > most:
             unsupported(limits[name], f"a {name} above {most}")
 
+    validation_seconds = _number(limits, "validation_time", Outside.limits.seconds)
     interactive = "interactive" in types | validation
     languages = tuple(word.lower() for word in words_of(keys.get("languages")))
     return Metadata(
@@ -105,7 +107,7 @@ def read_metadata(root: Path) -> Metadata:
         custom_validation=interactive or ("custom" in validation if legacy else None),
         validator_flags=words_of(keys.get("validator_flags")),
         limits=_limits(limits, "", _time_limit(root, limits)),
-        validator_limits=_limits(limits, "validation_", _number(limits, "validation_time", 60)),
+        validator_limits=_limits(limits, "validation_", validation_seconds),
         code_kib=limits["code"].whole(1, 1 << 20) if "code" in limits else None,
         timing=_timing(limits, legacy),
         languages=() if "all" in languages else languages,

@@ -13,6 +13,7 @@ from harness.problems.packages.examples import Example, read_examples
 from harness.problems.packages.metadata import CURRENT, LEGACY, read_metadata, unsupported
 from harness.problems.packages.scoring import sets_of
 from harness.problems.packages.testdata import DataReader, Group
+from harness.problems.special import ScoringValidator
 from harness.problems.stored import Case, as_plain_text, choose_sets
 from harness.support.errors import UsageError
 from harness.support.paths import cache_folder
@@ -58,8 +59,9 @@ class Package(Problem):
     def referee(self, test: Test) -> Batch | Interaction:
         case: Case = test.data
         given, answer = as_plain_text(case.input), as_plain_text(case.answer)
+        kind = ScoringValidator if self.metadata.scoring else Outside
         validators = tuple(
-            Outside(source, "icpc", case.validator_args, self.metadata.validator_limits)
+            kind(source, "icpc", case.validator_args, self.metadata.validator_limits)
             for name, source in self._validators.items()
             if case.validator_name in ("", name)
         )
