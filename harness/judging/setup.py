@@ -18,9 +18,14 @@ from harness.support.paths import SHIPPED
 from harness.support.source import Command, Source
 from harness.verdicts import Limits
 
-_LANGUAGE_ALIASES = {"c++": "cpp", "python3": "python", "py": "python", "pypy3": "pypy"} | {
+CHOSEN_K = "-k"  # the name of the set that -k makes
+_LANGUAGE_ALIASES = {
+    "c++": "cpp",
     "js": "javascript",
     "node": "javascript",
+    "py": "python",
+    "pypy3": "pypy",
+    "python3": "python",
 }
 _DEBUG_TIME, _DEBUG_MEMORY, _DEBUG_EXTRA_MIB = 10, 3, 256
 
@@ -114,8 +119,12 @@ def settle(choices: Choices, warn: Callable[[str], None]) -> tuple[Setup, list[T
     return setup.hiding(*problem.private_paths), _sets(choices, config, problem)
 
 
+def canonical_language(name: str) -> str:
+    return _LANGUAGE_ALIASES.get(name.lower(), name.lower())
+
+
 def language_named(name: str, languages: Mapping[str, Language]) -> Language:
-    key = name.lower() if name.lower() in languages else _LANGUAGE_ALIASES.get(name.lower(), "")
+    key = name.lower() if name.lower() in languages else canonical_language(name)
     if key not in languages:
         raise UsageError(f"unknown language '{name}'. {suggest(name, languages)}")
     return languages[key]
@@ -208,9 +217,6 @@ def _sets(choices: Choices, config: Config, problem: Problem) -> list[TestSet]:
             raise UsageError(f"two sets are named '{group.name}'. Drop or rename one.")
         seen.add(group.name)
     return _only(choices.test, sets) if choices.test else sets
-
-
-CHOSEN_K = "-k"  # the name of the set that -k makes
 
 
 def _only(names: Sequence[str], sets: list[TestSet]) -> list[TestSet]:

@@ -16,7 +16,10 @@ Cell = tuple[int, int]
 
 
 def interact(talk: Conversation, k: int) -> None:
-    first = read_first_board(talk)
+    challenge(talk, read_first_board(talk), k)
+
+
+def challenge(talk: Conversation, first: Board, k: int) -> None:
     send_k(talk, k)
     second = read_second_board(talk, first, k)
     talk._channel.close_input()

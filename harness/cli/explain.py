@@ -1,0 +1,37 @@
+"""`harness explain`: what a reason means, in the words of docs/verdicts.md."""
+
+import re
+
+import click
+
+from harness.reports.style import is_korean, locale_option, verdict_label
+from harness.support.errors import UsageError, suggest
+from harness.support.paths import SHIPPED
+from harness.verdicts import VERDICT_OF, Verdict
+
+
+@click.command("explain")
+@click.argument("reason", required=False)
+@locale_option
+def command(reason: str | None) -> None:
+    """Say what a reason such as too-early means, and how to fix it.
+
+    A verdict such as WA explains each of its reasons. With no REASON, lists them all.
+    """
+    if reason is None:
+        for verdict in Verdict:
+            reasons = [name for name in VERDICT_OF if VERDICT_OF[name] is verdict]
+            click.echo(f"{verdict_label(verdict)}: {' '.join(reasons)}")
+        return
+    asked = reason.strip().lower().replace("_", "-")
+    reasons = [name for name, verdict in VERDICT_OF.items() if asked in (name, verdict.lower())]
+    if not reasons:
+        raise UsageError(f"there is no reason '{reason}'. {suggest(asked, VERDICT_OF)}")
+    page = SHIPPED / "docs" / ("verdicts.ko.md" if is_korean() else "verdicts.md")
+    section = re.compile(r"^### `([a-z-]+)`\n(.*?)(?=^##|\Z)", re.M | re.S)
+    texts = dict(section.findall(page.read_text(encoding="utf-8")))
+    click.echo(
+        "\n\n".join(
+            f"{verdict_label(VERDICT_OF[name], name)}\n\n{texts[name].strip()}" for name in reasons
+        )
+    )
