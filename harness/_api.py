@@ -60,7 +60,9 @@ def judge(
         raise UsageError(f"jobs must be 1 or more, not {jobs}.")
     choices = Choices(
         problem=os.fspath(problem) if problem else None,
-        sets=[os.fspath(sets)] if isinstance(sets, str | os.PathLike) else [*map(os.fspath, sets)],
+        sets=[os.fspath(sets)]
+        if isinstance(sets, str | os.PathLike)
+        else [os.fspath(name) for name in sets],
         k=() if k is None else _k_values(k),
         config=Path(config) if config else None,
         time_limit=time_limit,

@@ -52,7 +52,7 @@ def command(config: Path | None, as_json: bool) -> None:
         exact_memory,
         "exact memory for small programs",
         "Figures start at the Python launcher's own size, about 10 MiB, and each test takes a few "
-        "milliseconds more. On Linux, install a C compiler.",
+        "milliseconds more; chaotic boards roll more slowly too. On Linux, install a C compiler.",
     )
     _say(
         sees_threads,

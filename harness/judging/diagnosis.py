@@ -23,31 +23,30 @@ _STREAMS_WITH_OWN_BUFFER = re.compile(r"sync_with_stdio\s*\(\s*(false|0)")
 
 def diagnose(stall: Stall, program: Program, print_unbuffered: Callable[[], int | None]) -> Outcome:
     """`print_unbuffered` reruns the test on a terminal and says how many bytes came, if it can."""
-    both_wait = f"the solution waits for input while the judge waits for {stall.expecting}"
+    both_wait = f"the solution waits for input, and the judge for its output ({stall.expecting})"
     language = program.language
     flush = (language and language.flush) or _ANY_FLUSH
     if stall.unfinished:
         return Outcome(
             "missing-newline",
-            f"{both_wait}: {quote(stall.unfinished)} came with nothing after it, so it may go on",
+            f"{both_wait}: no newline ends {quote(stall.unfinished)}",
             stray_text_hint(stall.unfinished) or "End every line with a newline, then flush.",
         )
     if stall.was_sent_everything:
-        message = f"{both_wait}, but everything has been sent already"
+        message = f"{both_wait}: everything has been sent"
         return Outcome("waiting-for-input", message, f"{_READ_LESS} {flush}")
     printed = print_unbuffered()
     if printed is not None and printed > stall.bytes_printed:
-        message = f"{both_wait}: its output was printed but never flushed, so it did not arrive"
+        message = f"{both_wait}: it was printed, but not flushed"
         return Outcome("missing-flush", message, flush)
     own_buffer = language.own_buffer if language else ""
     if printed is not None and not re.search(own_buffer, program.text, re.S):
-        message = f"{both_wait}, which it has not printed, and nothing will be sent until it has"
+        message = f"{both_wait}: it reads before it has printed that"
         return Outcome("waiting-for-input", message, _PRINT_FIRST)
     if _STREAMS_WITH_OWN_BUFFER.search(program.text):
         flush = f"With sync_with_stdio(false), cout holds output back even on a terminal. {flush}"
     return Outcome(
         "missing-flush",
-        f"{both_wait}: either a missing flush holds its output back, or it is waiting for input "
-        "too early",
+        f"{both_wait}: a missing flush, or else it is waiting for input too early",
         f"{flush} If it does flush: {_PRINT_FIRST[0].lower()}{_PRINT_FIRST[1:]}",
     )

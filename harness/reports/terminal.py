@@ -59,6 +59,8 @@ def summary_line(report: Report) -> str:
     parts = [f"{printable(report.name)}: {verdict_label(report.verdict)}"]
     if tests := report.tests:
         parts.append(f"{sum(test.passed for test in tests)} of {plural(len(tests), 'test')} passed")
+    if tests and any(len(group.tests) < group.size for group in report.sets):
+        parts.append("the rest not run")
     total = sum(group.points for group in report.sets)
     if len(report.sets) > 1 and total and report.score is not None:
         parts.append(f"score {report.score:g} of {total:g}")

@@ -13,7 +13,7 @@ from harness.running.isolation import Isolation
 from harness.running.java import java_names
 from harness.running.languages import Language, fill
 from harness.running.process import run_to_end
-from harness.running.program import NotBuilt, Program
+from harness.running.program import Naming, NotBuilt, Program
 from harness.running.sandbox import Access, Sandbox
 from harness.running.toolchains import Tool, find_tool, stamp
 from harness.support.errors import JudgeError
@@ -77,21 +77,21 @@ class Builder:
             first, *rest = fill(words, values)
             return [tools[first].path if first in tools else first, *rest]
 
-        shown = posixpath.basename(source.main)
-        aliases = {f"{folder}/{main}": shown, f"{folder}/": ""} if main else {}
+        naming = Naming(str(folder), main, posixpath.basename(source.main))
         if not folder.exists():
-            attempts = [command(template, ".", link) for link in _link_choices(self.debug)]
-            failure = self._compile(files, attempts if template else [], access, source, folder)
+            attempts = [
+                command(template, ".", link) for link in _link_choices(self.debug) if template
+            ]
+            failure = self._compile(files, attempts, access, source, folder)
             if failure is not None:
-                words = re.sub(rf"(\./|\b){re.escape(main)}\b", lambda _: shown, failure)
-                raise NotBuilt("compile", words if main else failure)
+                raise NotBuilt("compile", naming.restore(failure))
         if language is SCRIPTS and not (folder / "run").is_file():
             raise NotBuilt("compile", "there is no file named run, and build did not make one")
         argv = command(language.run, str(folder), [])
         if language is SCRIPTS and not _starts_by_itself(folder / "run"):
             argv.insert(0, "/bin/sh")
         text = "\n".join(data.decode("utf-8", "replace") for data in files.values())
-        return Program(tuple(argv), access | Access(files=(str(folder),)), language, text, aliases)
+        return Program(tuple(argv), access | Access(files=(str(folder),)), language, text, naming)
 
     def _compile(
         self,

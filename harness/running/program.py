@@ -1,7 +1,9 @@
 """A program that is ready to start, and the ways in which getting one can fail."""
 
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from harness.running.events import Events
 from harness.running.isolation import Isolation
@@ -12,7 +14,10 @@ from harness.verdicts import Limits, Outcome, Run
 
 _LAST_WORDS_SECONDS = 3
 # The leak checker needs ptrace, and a leak is no fault in a contest.
-_SANITIZERS = {"ASAN_OPTIONS": "detect_leaks=0", "UBSAN_OPTIONS": "print_stacktrace=1"}
+_SANITIZERS = {
+    "ASAN_OPTIONS": "detect_leaks=0:print_legend=0",
+    "UBSAN_OPTIONS": "print_stacktrace=1",
+}
 
 
 class NotBuilt(Exception):
@@ -21,18 +26,27 @@ class NotBuilt(Exception):
         self.outcome = Outcome(reason, message, hint)
 
 
+class Naming(NamedTuple):
+    """Where a source was built and what it was called there, so that messages can undo both."""
+
+    folder: str = ""
+    ours: str = ""
+    authors: str = ""
+
+    def restore(self, text: str) -> str:
+        if not self.ours:
+            return text
+        text = text.replace(f"{self.folder}/", "")
+        return re.sub(rf"(\./|\b){re.escape(self.ours)}\b", lambda _: self.authors, text)
+
+
 @dataclass(frozen=True)
 class Program:
     argv: tuple[str, ...]
     access: Access
     language: Language | None = None
     text: str = ""  # its source, where that is known, for hints
-    aliases: Mapping[str, str] = field(default_factory=dict)  # our paths -> the author's names
-
-    def in_authors_words(self, text: str) -> str:
-        for ours, theirs in self.aliases.items():
-            text = text.replace(ours, theirs)
-        return text
+    naming: Naming = Naming()
 
 
 class Runner:
@@ -84,7 +98,7 @@ class Runner:
         return process.wait()
 
     def in_authors_words(self, text: str) -> str:
-        return self.program.in_authors_words(text).replace(self.sandbox.scratch, ".")
+        return self.program.naming.restore(text).replace(self.sandbox.scratch, ".")
 
     def close(self) -> None:
         self.sandbox.close()

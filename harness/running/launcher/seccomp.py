@@ -66,11 +66,11 @@ def install(deny_metadata: bool) -> bool:
     allow, deny = _step(_RETURN, _ALLOW), _step(_RETURN, _FAIL | errno.EPERM)
     missing = _step(_RETURN, _FAIL | errno.ENOSYS)
     first = _step(_LOAD, _FIRST_ARGUMENT)
-    # A datagram pair could still send to any named socket.
-    stream_only = [_step(_LOAD, _SECOND_ARGUMENT), _step(_AND, 0xF), _step(_IF_EQUAL, 1, 1)]
+    # Streams (1) and ordered packets (5) only: a datagram pair could send to any named socket.
+    connected = [_step(_LOAD, _SECOND_ARGUMENT), _step(_AND, 0b1011), _step(_IF_EQUAL, 1, 1)]
     rules = [
         ([_CLONE], [first, _step(_IF_ANY_BIT, _NAMESPACE_FLAGS, 0, 1), deny, allow]),
-        ([_SOCKETPAIR], [*stream_only, deny, allow]),
+        ([_SOCKETPAIR], [*connected, deny, allow]),
         (_ONLY_ON_ITSELF.values(), [first, _step(_IF_EQUAL, 0, 1), deny, allow]),
         (_MISSING.values(), [missing]),
         ((_DENIED | _METADATA if deny_metadata else _DENIED).values(), [deny]),

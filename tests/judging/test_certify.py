@@ -1,0 +1,116 @@
+import json
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from harness.judging.store import Store
+from tests.helpers import HARNESS, REFERENCE, SOLUTIONS, eventually, judge_json, run_harness, write
+
+WRONG_FROM_524289 = SOLUTIONS / "wrong_answer" / "too_early__17_bits.cpp"
+
+
+def certify(*arguments, **settings):
+    done = run_harness("certify", "--json", *arguments, **settings)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
+
+
+@pytest.mark.needs("g++")
+def test_failing_k_come_as_ranges_and_as_a_k_set(tmp_path):
+    found = certify(WRONG_FROM_524289, "--out", tmp_path, "-k", "5,524000-524500,600000", status=1)
+    assert (found["format"], found["verdict"]) == (1, "WA")
+    assert found["checked"] == [[5, 5], [524000, 524500], [600000, 600000]]
+    assert found["failed"] == [[524289, 524500], [600000, 600000]]
+    assert [test["k"] for test in found["failures"]] == list(range(524289, 524389))
+    again = judge_json(WRONG_FROM_524289, "--set", tmp_path / "failed.yaml")["tests"]
+    assert [test["verdict"] for test in again] == ["WA"] * 213
+    narrower = certify(WRONG_FROM_524289, "--out", tmp_path, "-k", "524490-524500")
+    assert [test["k"] for test in narrower["failures"]] == list(range(524490, 524501))
+    assert certify(WRONG_FROM_524289, "--out", tmp_path, "-k5", status=0)["failed"] == []
+    assert not (tmp_path / "failed.yaml").exists()
+
+
+def logging_solution(tmp_path, pause=0):
+    """Unconfined, it notes each k that it is sent."""
+    log = write(tmp_path / "log", "")
+    prelude = f"""import builtins, time
+def input():
+    k = builtins.input()
+    print(k, file=open({str(log)!r}, "a"), flush=True)
+    time.sleep({pause})
+    return k
+"""
+    return write(tmp_path / "a.py", prelude + REFERENCE.read_text()), log
+
+
+def test_it_resumes_after_kill_9(tmp_path):
+    path, log = logging_solution(tmp_path, pause=0.02)
+    arguments = [str(path), "-k1-120", "--isolation=off", "--jobs=2", f"--out={tmp_path}/out"]
+    with subprocess.Popen([*HARNESS, "certify", *arguments]) as first:
+        eventually(lambda: len(log.read_text().split()) >= 70)
+        first.kill()
+    with Store(tmp_path / "out"):  # the lock died with it
+        pass
+    assert certify(*arguments, status=0)["checked"] == [[1, 120]]
+    assert log.read_text().split().count("1") == 1
+    judged = log.read_text()
+    certify(*arguments, status=0)
+    assert log.read_text() == judged
+
+
+def test_a_compile_error(tmp_path):
+    found = certify(write(tmp_path / "a.py", "print("), status=1)
+    assert (found["verdict"], found["reason"], found["checked"]) == ("CE", "compile", [])
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A real scheduler on loopback, and a function that adds a worker with a cache of its own."""
+    dask, contact = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
+    shared = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", str(contact)]
+    shared += ["--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as running:
+
+        def start(*words, **environment):
+            log = running.enter_context(open(tmp_path / f"{words[-1]}.log", "w"))
+            process = subprocess.Popen([*dask, *words], env=os.environ | environment, stderr=log)
+            running.enter_context(process)
+            running.callback(process.kill)
+            return process
+
+        def add_worker(name, **environment):
+            options = ["--no-nanny", "--nthreads", "1", "--name", name]
+            cache = str(tmp_path / name)
+            worker = start("worker", *shared, *options, HARNESS_CACHE=cache, **environment)
+            eventually(lambda: "Registered to" in (tmp_path / f"{name}.log").read_text())
+            return worker
+
+        start("scheduler", *shared, "--port", "0")
+        eventually(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
+        yield json.loads(contact.read_text())["address"], add_worker
+
+
+def test_a_cluster_survives_a_killed_worker(tmp_path, cluster):
+    address, add_worker = cluster
+    doomed, _ = add_worker("one"), add_worker("two")
+    path, log = logging_solution(tmp_path, pause=0.02)
+    arguments = [path, "-k1-100", "--isolation=off", "--json", "--scheduler", address]
+    with subprocess.Popen([*HARNESS, "certify", *arguments], stdout=subprocess.PIPE) as run:
+        eventually(lambda: len(log.read_text().split()) >= 25)
+        doomed.kill()
+        found = json.loads(run.communicate(timeout=200)[0])
+    assert (found["verdict"], found["checked"]) == ("AC", [[1, 100]])
+
+
+def test_a_worker_with_another_toolchain_is_refused_by_name(tmp_path, cluster):
+    address, add_worker = cluster
+    write(tmp_path / "bin" / "python3", "#!/bin/sh\necho Python 3.0").chmod(0o755)
+    add_worker("dusty", PATH=f"{tmp_path}/bin:{os.environ['PATH']}")
+    arguments = ["certify", REFERENCE, "-k1-5", "--scheduler", address, "--out", tmp_path / "out"]
+    refusal = "Worker dusty is refused: its python toolchain is Python 3.0"
+    assert refusal in run_harness(*arguments, status=2).stderr
+    add_worker("fresh")
+    assert refusal in run_harness(*arguments, status=0).stderr

@@ -1,0 +1,78 @@
+import pytest
+
+from harness import UsageError
+from harness.judging.setup import Choices, settle
+from tests.helpers import write
+
+
+@pytest.fixture
+def configure(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def with_config(content, **choices):
+        write(tmp_path / "config.yaml", content)
+        return settle(Choices(**choices), pytest.fail)
+
+    return with_config
+
+
+def python_limits(setup):
+    limits = setup.limits_for(setup.languages["python"])
+    return limits.seconds, limits.memory_mib
+
+
+def test_options_win_over_the_file_and_the_file_over_the_built_in(configure):
+    text = "Time_Limit: 3\r\nmemory_limit: 64\r\nsets: [Small]\r\n".encode("utf-16")
+    setup, sets = configure(text)
+    assert (python_limits(setup), [group.name for group in sets]) == ((3, 64), ["small"])
+    setup, sets = configure(text, time_limit=5, sets=["edges", "smoke"])
+    assert (python_limits(setup), [group.name for group in sets]) == ((5, 64), ["edges", "smoke"])
+
+
+def test_a_chosen_file_takes_the_place_of_the_nearby_one(configure, tmp_path):
+    chosen = write(tmp_path / "course" / "c.yaml", "sets: [week1]")
+    write(tmp_path / "course" / "testcases" / "flipboard" / "week1.yml", "k: [4]")
+    setup, [group] = configure("time_limit: 3", config=chosen)
+    assert (python_limits(setup), [test.k for test in group.tests]) == ((1, 1024), [4])
+
+
+def test_allowances(configure):
+    assert python_limits(configure("")[0]) == (1, 1024)
+    assert python_limits(configure("sets: [small]", problem="5573")[0]) == (5, 288)
+    assert python_limits(configure("", problem="walk", time_limit=1)[0]) == (1, 288)
+    assert python_limits(configure("languages: {python: {allowance: {time_factor: 4}}}")[0]) == (
+        4,
+        1024,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "version: 1\ntimelimit: 2",
+            "config.yaml:2: unknown key \"timelimit\". Did you mean 'time_limit'?",
+        ),
+        ("time_limit: 1s", "expected a number"),
+        ("time_limit: 0", "expected a number"),
+        ("isolation: none", "not allowed here"),
+        ("languages:\n  pyhton:\n    flush: x", "Did you mean 'python'?"),
+        ("languages:\n  c:\n    run: '{bin}'", "config.yaml:3: unknown placeholder {bin}"),
+        ("languages:\n  c:\n    run: {binary}", "needs quotes"),
+        ("languages:\n  c:\n    run: a 'b", "never closed"),
+        ("- a list", "expected 'key: value' lines"),
+        ("problem: flipbord", "no such problem"),
+        ("sets: [smal]", "Did you mean 'small'?"),
+    ],
+)
+def test_mistakes(configure, text, words):
+    with pytest.raises(UsageError) as error:
+        configure(text)
+    assert words in str(error.value)
+
+
+def test_a_nearby_config_cannot_make_the_judge_run_python(configure, tmp_path):
+    write(tmp_path / "rules.py", "open('ran', 'w')")
+    with pytest.raises(UsageError, match="runs unconfined"):
+        configure("problem: rules.py")
+    assert not (tmp_path / "ran").exists()

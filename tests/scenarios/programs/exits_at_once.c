@@ -1,0 +1,3 @@
+// expect: WA ended-early
+#include "answer.h"
+int main(void) {}

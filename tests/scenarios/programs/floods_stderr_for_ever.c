@@ -1,0 +1,3 @@
+// expect: TLE cpu-time
+#include "answer.h"
+int main(void) { for (;;) fprintf(stderr, "%1000s", "noise"); }

@@ -1,0 +1,3 @@
+// expect: ILE missing-flush
+#include "answer.h"
+int main(void) { fputs(FIRST, stdout), read_k(), say(SECOND); }

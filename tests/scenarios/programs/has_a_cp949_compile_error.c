@@ -1,0 +1,3 @@
+// expect: CE compile
+// 한글 주석
+int main(void) { return "틀림" + 없는이름; }

@@ -1,0 +1,3 @@
+// expect: TLE cpu-time
+#include "answer.h"
+int main(void) { fork() ? (void)wait(NULL) : spin(); }

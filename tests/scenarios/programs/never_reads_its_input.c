@@ -1,0 +1,3 @@
+// expect: AC ok
+#include "answer.h"
+int main(void) { say(FIRST SECOND); }

@@ -1,0 +1,3 @@
+// expect: RE signal
+#include "answer.h"
+int main(void) { answer(), abort(); }

@@ -1,0 +1,3 @@
+// expect: WA bad-row
+#include "answer.h"
+int main(void) { say("1 2\n47\n"), spin(); }
