@@ -23,6 +23,12 @@ def _squash(name: str) -> str:
     return "".join(_WORD.findall(fold(name)))
 
 
+def _key(text: str) -> str:
+    """A spreadsheet saves the id 0042 as 42, or as 42.0."""
+    number = re.fullmatch(r"([0-9]+)(?:\.0+)?", key := fold(text))
+    return number[1].lstrip("0") or "0" if number else key
+
+
 class Matcher:
     def __init__(self, roster: Roster) -> None:
         self._keys: defaultdict[str, set[int]] = defaultdict(set)
@@ -32,8 +38,8 @@ class Matcher:
         canvas_column = titles.index("id") if {"id", "student"} <= set(titles) else None
         for line in filter(roster.is_student, range(len(roster.lines))):
             if canvas_column is not None:
-                self._add_number("canvas", roster.lines[line][canvas_column].strip(), line)
-            for key in map(fold, roster.cells(line, "key")):
+                self._add_number("canvas", _key(roster.lines[line][canvas_column]), line)
+            for key in map(_key, roster.cells(line, "key")):
                 self._keys[key].add(line)
                 self._keys[key.partition("@")[0]].add(line)
                 if participant := _PARTICIPANT.fullmatch(key):
@@ -45,7 +51,7 @@ class Matcher:
         self._numbers[site].setdefault(number, set()).add(line)
 
     def lines_called(self, word: str) -> set[int]:
-        return self._keys.get(fold(word)) or self._names.get(_squash(word), set())
+        return self._keys.get(_key(word)) or self._names.get(_squash(word), set())
 
     def match(self, students: Sequence[Identity], told: Mapping[str, int]) -> Matches:
         """`told` holds the teacher's own matches. Surer kinds of evidence go first."""
@@ -83,7 +89,7 @@ class Matcher:
     def _by_key(self, who: Identity) -> set[int]:
         # Moodle's and Canvas's numbers are their own, and may equal somebody's student number.
         login = who.account if who.site in ("blackboard", "github") else who.name
-        return set().union(*(self._keys.get(part, ()) for part in fold(login).split("/")))
+        return set().union(*(self._keys.get(_key(part), ()) for part in login.split("/")))
 
     def _by_part_of_name(self, who: Identity) -> set[int]:
         """For names such as "20251234_홍길동_hw3" and "hw-3-jane-doe"."""

@@ -24,6 +24,7 @@ class Draft:
         self.names: list[str] = []
 
     def path(self, name: str) -> Path:
+        name = os.fsdecode(name.encode())  # UTF-8 whatever the locale, as the page's links are
         self.names.append(name)
         (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
         return self._folder / name

@@ -48,7 +48,7 @@ class Roster:
         return any(fold(cell) == "points possible" for cell in self.lines[line][:2])
 
     def is_student(self, line: int) -> bool:
-        return bool(self.name(line)) and not self.is_points_line(line)
+        return any(map(str.isalnum, self.name(line))) and not self.is_points_line(line)
 
     def name(self, line: int) -> str:
         parts = " ".join(self.cells(line, "given") + self.cells(line, "family"))

@@ -11,6 +11,7 @@ from harness.grading.gradebook import Gradebook, points_text
 from harness.support.text import plural, printable
 from harness.verdicts import VERDICT_OF
 
+ROWS_AT_FIRST = 400  # a browser takes seconds to lay out thousands
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
@@ -56,6 +57,7 @@ def gradebook_page(book: Gradebook, details: Mapping[str, Details]) -> Iterator[
         book=book,
         rows=book.by_name(),
         details=details,
+        rows_at_first=ROWS_AT_FIRST,
         mean=round(statistics.fmean(scores), 1) if scores else None,
         median=statistics.median(scores) if scores else None,
         accepted=sum(row.reason == "ok" for row in book.rows),

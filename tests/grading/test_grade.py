@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import resource
 from xml.etree import ElementTree
@@ -249,3 +250,9 @@ def test_judge_writes_the_same_reports(tmp_path):
     run_harness("judge", "class/a.py", "--out", "gradebook", cwd=tmp_path, status=1)
     assert course.scores() == {"a.py": 40}
     assert {"index.html", "junit.xml", "replays/a.py/k=2.html"} <= course.reports().keys()
+
+
+def test_korean_names_survive_an_ascii_locale(tmp_path):
+    course = Course(tmp_path, {"홍길동.pdf": ""})
+    course.grade(env=os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    assert course.text("feedback/홍길동.pdf.txt").startswith("홍길동: flipboard")

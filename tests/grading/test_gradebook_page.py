@@ -3,6 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from harness.reports.gradebook_page import ROWS_AT_FIRST
 from tests.grading.course import ONE_PRESS, RIGHT, Course
 
 pytestmark = pytest.mark.needs("chromium")
@@ -88,3 +89,13 @@ def test_every_link_leads_somewhere(page, course):
     page.locator(".open", has_text=QUOTED).click()
     page.get_by_role("link", name="Replay").first.click()
     expect(page.locator("body")).to_contain_text("reached the goal on press 1, but k is 2")
+
+
+def test_a_large_class_sorts_whole_but_is_shown_in_part(page, tmp_path):
+    course = Course(tmp_path, {f"s{n:03}.pdf": "" for n in range(ROWS_AT_FIRST + 2)})
+    course.grade()
+    page.goto((course.out / "index.html").as_uri())
+    page.locator("thead button").first.click()
+    assert (len(shown(page)), shown(page)[0]) == (ROWS_AT_FIRST, f"s{ROWS_AT_FIRST + 1}")
+    page.get_by_text("Show the other 2").click()
+    assert shown(page)[-1] == "s000"

@@ -55,6 +55,7 @@ def roster_of(tmp_path, text, encoding="utf-8"):
         (CANVAS, ("Points Possible",), None),
         (BLACKBOARD, ("Janey", "blackboard", "jdoe7"), 0),
         (BLACKBOARD, ("doejane", "canvas", "1"), 0),
+        (BLACKBOARD.replace("0043", "43.0"), ("0043",), 1),
         (GITHUB, ("jane-doe", "github", "jane-doe"), 0),
         (GITHUB, ("jane-roe", "github", "jane-roe"), None),
         (GITHUB, ("hw-3-jane-doe",), 0),

@@ -2,11 +2,13 @@
 const grid = document.getElementById("grid");
 const search = document.getElementById("search");
 const clear = document.getElementById("clear");
+const more = document.getElementById("more");
 const students = [...grid.tBodies];
 const headings = [...grid.tHead.rows[0].cells];
 const filters = [...document.querySelectorAll("[data-filter]")];
 const collator = new Intl.Collator(undefined, { numeric: true });
 let tag = "";
+let mostRows = Number(grid.dataset.rowsAtFirst);
 
 function sortKey(student, column) {
   const cell = student.rows[0].cells[column];
@@ -25,17 +27,21 @@ function sortBy(column) {
     return sign * (typeof a === "number" ? a - b : collator.compare(a, b));
   });
   grid.append(...keyed.map(([, student]) => student));
+  applyFilters();
 }
 
 function applyFilters() {
   const fold = (text) => text.normalize("NFKC").toLowerCase();
   const wanted = fold(search.value.trim());
   let shown = 0;
-  for (const student of students) {
+  for (const student of [...grid.tBodies]) {
     const named = fold(student.rows[0].cells[0].textContent).includes(wanted);
-    student.hidden = !named || (tag !== "" && !student.dataset.tags.split(" ").includes(tag));
-    shown += !student.hidden;
+    const matches = named && (tag === "" || student.dataset.tags.split(" ").includes(tag));
+    shown += matches;
+    student.hidden = !matches || shown > mostRows;
   }
+  more.hidden = shown <= mostRows;
+  more.textContent = `Show the other ${shown - mostRows}`;
   filters.forEach((button) => button.setAttribute("aria-pressed", button.dataset.filter === tag));
   clear.hidden = !tag && !wanted;
   document.getElementById("shown").textContent = clear.hidden
@@ -62,6 +68,10 @@ for (const button of filters) {
     if (tag) search.scrollIntoView({ block: "nearest" });
   });
 }
+more.addEventListener("click", () => {
+  mostRows = Infinity;
+  applyFilters();
+});
 search.addEventListener("input", applyFilters);
 clear.addEventListener("click", () => {
   tag = search.value = "";
