@@ -1,0 +1,90 @@
+"""Runs every command that the README and the tutorial show, and checks what it prints.
+
+In a console block, `...` stands for any lines, and times, sizes and cache paths may differ.
+A block that follows "Save this as `NAME`" is written to that file.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import ROOT
+
+PAGES = {
+    "readme": [ROOT / "README.md"],
+    "tutorial": sorted((ROOT / "docs" / "tutorial").glob("*.md")),
+    "korean": [ROOT / "docs" / "quickstart.ko.md"],
+}
+BLOCK = re.compile(r"^(?:[^\n]*Save this as `(\S+)`[^`]*)?```(\w+)\n(.*?)^```$", re.M | re.S)
+
+
+def steady(text):
+    text = re.sub(r"[\d.]+ ?(ms|MiB|s)\b", r"N \1", text)
+    text = re.sub(r"\S+/last-failure/", "CACHE/", text)
+    lines = (" ".join(line.split()) for line in text.strip().splitlines())
+    return "".join(f"{line}\n" for line in lines if not line.startswith(("warning:", "Setting up")))
+
+
+def matches(expected, printed):
+    parts = re.split(r"(?m)^\.\.\.\n", steady(expected))
+    return re.fullmatch("(?:.*\n)*".join(map(re.escape, parts)), steady(printed))
+
+
+def run_shown(command, folder):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for name in [name for name in environment if name.startswith("PYTEST_")]:
+        del environment[name]
+    if command == "python3 dev.py test":  # a few tests, or this would never end
+        environment["PYTEST_ADDOPTS"] = "-k test_the_k_option"
+    in_checkout = command.startswith("python3 ")
+    return subprocess.run(
+        command,
+        shell=True,
+        cwd=ROOT if in_checkout else folder,
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_command_prints_what_the_page_shows(tmp_path, name):
+    text = "\n".join(page.read_text(encoding="utf-8") for page in PAGES[name])
+    ran = 0
+    for file, kind, body in BLOCK.findall(text):
+        if file:
+            (tmp_path / file).write_text(body)
+        elif kind == "console":
+            for step in re.split(r"(?m)^\$ ", body)[1:]:
+                command, _, expected = step.partition("\n")
+                done = run_shown(command, tmp_path)
+                assert done.returncode in (0, 1), done.stdout
+                assert matches(expected, done.stdout), f"$ {command}\n{done.stdout}"
+                assert expected.strip(".\n") or done.returncode == 0, done.stdout
+                ran += 1
+    assert ran == text.count("\n$ ") > 0
+
+
+def test_the_comparison_can_fail():
+    assert matches("a 1 ms\n...\nz\n", "a  22 ms\nb\nz")
+    assert not matches("a\nz\n", "a\nb\nz")
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
+        for target, anchor in re.findall(
+            r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+        ):
+            path = page.parent / target if target else page
+            assert path.exists(), f"{page}: {target}"
+            if anchor:
+                titles = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8"))
+                slugs = [
+                    re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles
+                ]
+                assert anchor in slugs, f"{page}: {target}#{anchor}"
