@@ -1,0 +1,109 @@
+"""Measures the judge beside its peers and its floor, with isolation on. Needs g++ and PyPI."""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks import floor, peers, simulator
+from benchmarks.timing import ACCEPTED, HARNESS, in_turns, ratio, row, seconds, spread
+
+REFERENCE = ACCEPTED / "reference.cpp"
+FIRST_K, TESTS = 700_000, 5000
+
+
+def build_reference(scratch: Path) -> str:
+    seconds("g++", "-std=gnu++20", "-O2", "-static", "-o", scratch / "reference", REFERENCE)
+    return str(scratch / "reference")
+
+
+def judge_seconds(tests: int, jobs: int) -> float:
+    return seconds(HARNESS, "judge", REFERENCE, "-k", f"{FIRST_K}-{FIRST_K + tests}", "-j", jobs)
+
+
+def per_test(runs: int, scratch: Path) -> None:
+    binary = build_reference(scratch)
+    judge_seconds(0, 1)
+    ours, bare = in_turns(
+        runs,
+        {
+            "ours": lambda: (judge_seconds(TESTS, 1) - judge_seconds(0, 1)) / TESTS,
+            "floor": lambda: floor.bare_loop(binary, range(FIRST_K, FIRST_K + TESTS)) / TESTS,
+        },
+    ).values()
+    result = f"{ratio(ours, bare):.2f}× the floor"
+    row("A flip-board test", spread(ours), f"the floor: {spread(bare)}", result)
+
+
+def two_jobs(runs: int, scratch: Path) -> None:
+    judge_seconds(0, 1)
+    tests = 4 * TESTS
+    measures = {"two": lambda: judge_seconds(tests, 2), "one": lambda: judge_seconds(tests, 1)}
+    two, one = in_turns(runs, measures).values()
+    result = f"{ratio(one, two):.2f}× faster"
+    row(f"Two jobs, {tests:,} tests", spread(two), f"one job: {spread(one)}", result)
+
+
+def start_up(runs: int, scratch: Path) -> None:
+    measures = {
+        "ours": lambda: seconds(HARNESS, "judge", ACCEPTED / "reference.py", "-k", 1),
+        "python": lambda: seconds(sys.executable, "-c", "pass"),
+    }
+    in_turns(1, measures)
+    ours, python = in_turns(4 * runs, measures).values()
+    result = f"{(statistics.median(ours) - statistics.median(python)) * 1000:.0f} ms more"
+    row(
+        "`harness judge reference.py -k 1`",
+        spread(ours),
+        f"`python -c pass`: {spread(python)}",
+        result,
+    )
+
+
+def simulators(runs: int, scratch: Path) -> None:
+    for name, ours, plain in simulator.measure(runs):
+        row(
+            f"Simulator: {name}",
+            spread(ours),
+            f"C: {spread(plain)}",
+            f"{ratio(plain, ours):.1f}× faster",
+        )
+
+
+def certify(runs: int, scratch: Path) -> None:
+    """Once only, since each side takes minutes."""
+    binary, began = build_reference(scratch), time.perf_counter()
+    halves = [[sys.executable, floor.__file__, binary, first, "1000001", "2"] for first in "12"]
+    if any([loop.wait() for loop in list(map(subprocess.Popen, halves))]):  # noqa: C419 (wait for both)
+        raise SystemExit("the bare loop failed")
+    bare = time.perf_counter() - began
+    command = (HARNESS, "certify", REFERENCE, "--jobs", 2, "--out", scratch / "certify")
+    ours = seconds(*command, must_print="1000000 of 1000000")
+    beside = f"the floor, two loops: {spread([bare])}"
+    row("`certify`, every k, two jobs", spread([ours]), beside, f"{ours / bare:.2f}× the floor")
+
+
+MEASURES = {
+    "peers": peers.measure,
+    "test": per_test,
+    "jobs": two_jobs,
+    "start": start_up,
+    "simulator": simulators,
+    "certify": certify,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="|".join(MEASURES), help="default: all")
+    parser.add_argument("--runs", type=int, default=5)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(MEASURES):
+        parser.error(f"no such measure: {', '.join(unknown)}")
+    row("Measure", "judge-harness", "Beside", "Result")
+    row(*["---"] * 4)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in arguments.names or MEASURES:
+            MEASURES[name](arguments.runs, Path(folder))

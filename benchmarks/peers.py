@@ -1,0 +1,85 @@
+"""Time a test on one interactive package, beside problemtools, BAPCtools and `oj t/r`."""
+
+import shutil
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+from benchmarks.timing import HARNESS, in_turns, ratio, row, seconds, spread
+from harness.support.paths import cache_folder
+
+SOURCES = Path(__file__).with_name("guess")
+TESTS, FEW, OJ_TESTS = 500, 2, 5
+PEERS = {
+    "problemtools": "1.20260907",
+    "bapctools": "2026.10.0",
+    "online-judge-tools": "11.5.1",
+}
+METADATA = """problem_format_version: 2025-09
+type: interactive
+name: Guess
+uuid: 0c9f1c0e-5a53-4d0b-9f5e-1d6f0f6a7b21
+limits: {time_limit: 1.0}
+"""
+
+
+def install(name: str) -> Path:
+    """The folder of a peer's commands, in an environment of its own."""
+    folder = cache_folder("peers") / f"{name}-{PEERS[name]}"
+    if not (folder / "ready").exists():
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        pip = [folder / "bin" / "pip", "install", "--quiet", "setuptools"]
+        subprocess.run([*pip, f"{name}=={PEERS[name]}"], check=True, stdout=sys.stderr)
+        (folder / "ready").touch()
+    return folder / "bin"
+
+
+def make_package(folder: Path, tests: int) -> Path:
+    files = {
+        "problem.yaml": METADATA,
+        "statement/problem.en.tex": "\\problemname{Guess}\n",
+        "output_validator/validator.cpp": (SOURCES / "validator.cpp").read_text(),
+        "submissions/accepted/solution.cpp": (SOURCES / "solution.cpp").read_text(),
+    }
+    for number in range(tests):
+        files[f"data/secret/{number:03}.in"] = f"{number * 37 % 1000 + 1}\n"
+        files[f"data/secret/{number:03}.ans"] = ""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def measure(runs: int, scratch: Path) -> None:
+    large, small = (
+        make_package(scratch / "large", TESTS + FEW),
+        make_package(scratch / "small", FEW),
+    )
+    problemtools, bapctools, oj = map(install, PEERS)
+    solution = "submissions/accepted/solution.cpp"
+    commands = {
+        "ours": (HARNESS, "judge", solution, "--problem", ".", "--jobs", 1),
+        "problemtools": (problemtools / "verifyproblem", ".", "-p", "submissions", "-j", 1),
+        "bapctools": (bapctools / "bt", "run", "--no-generate", "-S", "--no-bar", "--jobs", 1),
+    }
+
+    def per_test(command: tuple[object, ...]) -> float:
+        """Start-up and compiling cancel out."""
+        long, short = (seconds(*command, cwd=where, must_print="AC") for where in (large, small))
+        return (long - short) / TESTS
+
+    for name, flags in (("solution", []), ("validator", ["-DPLAIN"])):
+        build = [shutil.which("g++"), "-O2", "-static", *flags, "-o", scratch / name]
+        seconds(*build, SOURCES / f"{name}.cpp")
+    oj_command = (oj / "oj", "t/r", "-c", "./solution", "./validator large/data/secret/001.in")
+    measures = {name: partial(per_test, command) for name, command in commands.items()}
+    measures["online-judge-tools"] = lambda: (
+        sum(seconds(*oj_command, cwd=scratch, must_print="AC") for _ in range(OJ_TESTS)) / OJ_TESTS
+    )
+    in_turns(1, measures)  # fills every tool's cache
+    figures = in_turns(runs, measures)
+    for name, version in PEERS.items():
+        result = f"{ratio(figures[name], figures['ours']):.1f}× faster"
+        beside = f"{name} {version}: {spread(figures[name])}"
+        row("A test of an interactive package", spread(figures["ours"]), beside, result)
