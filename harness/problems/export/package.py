@@ -19,8 +19,7 @@ _TITLES = {
     "walk": ("Walk", "BOJ 5573 (JOI 2009)"),
     "disks": ("Disks", "BOJ 17822"),
 }
-# The format knows fewer verdicts than we do. Judging systems differ on too much output, and
-# there is no folder for compile errors, so those two are left out.
+# The format knows fewer verdicts than we do, and has no folder for compile errors.
 _FOLDERS = {
     "accepted": "accepted",
     "wrong_answer": "wrong_answer",
@@ -28,6 +27,7 @@ _FOLDERS = {
     "idle_limit_exceeded": "time_limit_exceeded",
     "run_time_error": "run_time_error",
     "memory_limit_exceeded": "run_time_error",
+    "output_limit_exceeded": "wrong_answer",  # the flip board's validator keeps this limit
 }
 _FLIPBOARD_SAMPLE = ">1 2\n>40\n>40\n>1 1\n<1\n>40\n>40\n"
 
