@@ -16,8 +16,9 @@ PEERS = {
     "bapctools": "2026.10.0",
     "online-judge-tools": "11.5.1",
 }
-METADATA = """problem_format_version: 2025-09
-type: interactive
+# The same package, but for one word: each peer refuses the other's name for the format.
+FORMATS = {"ours": "2025-09", "problemtools": "2023-07-draft", "bapctools": "2025-09"}
+METADATA = """type: interactive
 name: Guess
 uuid: 0c9f1c0e-5a53-4d0b-9f5e-1d6f0f6a7b21
 limits: {time_limit: 1.0}
@@ -35,9 +36,9 @@ def install(name: str) -> Path:
     return folder / "bin"
 
 
-def make_package(folder: Path, tests: int) -> Path:
+def make_package(folder: Path, tests: int, version: str) -> Path:
     files = {
-        "problem.yaml": METADATA,
+        "problem.yaml": f"problem_format_version: {version}\n{METADATA}",
         "statement/problem.en.tex": "\\problemname{Guess}\n",
         "output_validator/validator.cpp": (SOURCES / "validator.cpp").read_text(),
         "submissions/accepted/solution.cpp": (SOURCES / "solution.cpp").read_text(),
@@ -52,10 +53,10 @@ def make_package(folder: Path, tests: int) -> Path:
 
 
 def measure(runs: int, scratch: Path) -> None:
-    large, small = (
-        make_package(scratch / "large", TESTS + FEW),
-        make_package(scratch / "small", FEW),
-    )
+    packages = {
+        tool: [make_package(scratch / tool / f"guess{n}", n, version) for n in (TESTS + FEW, FEW)]
+        for tool, version in FORMATS.items()
+    }
     problemtools, bapctools, oj = map(install, PEERS)
     solution = "submissions/accepted/solution.cpp"
     commands = {
@@ -64,16 +65,22 @@ def measure(runs: int, scratch: Path) -> None:
         "bapctools": (bapctools / "bt", "run", "--no-generate", "-S", "--no-bar", "--jobs", 1),
     }
 
-    def per_test(command: tuple[object, ...]) -> float:
+    def per_test(tool: str) -> float:
         """Start-up and compiling cancel out."""
-        long, short = (seconds(*command, cwd=where, must_print="AC") for where in (large, small))
+        long, short = (seconds(*commands[tool], cwd=at, must_print="AC") for at in packages[tool])
         return (long - short) / TESTS
 
     for name, flags in (("solution", []), ("validator", ["-DPLAIN"])):
         build = [shutil.which("g++"), "-O2", "-static", *flags, "-o", scratch / name]
         seconds(*build, SOURCES / f"{name}.cpp")
-    oj_command = (oj / "oj", "t/r", "-c", "./solution", "./validator large/data/secret/001.in")
-    measures = {name: partial(per_test, command) for name, command in commands.items()}
+    oj_command = (
+        oj / "oj",
+        "t/r",
+        "-c",
+        "./solution",
+        f"./validator ours/guess{FEW}/data/secret/001.in",
+    )
+    measures = {tool: partial(per_test, tool) for tool in commands}
     measures["online-judge-tools"] = lambda: (
         sum(seconds(*oj_command, cwd=scratch, must_print="AC") for _ in range(OJ_TESTS)) / OJ_TESTS
     )

@@ -63,8 +63,12 @@ def command(
         with Store(out) as store:
             certifier = Certifier(session.setup.hiding(out), entry.program, ranges, store, rejudge)
             done = _count(certifier.certificate().checked)
-            with Progress(entry.name, done + certifier.tests_left, done=done) as progress:
-                certifier.run(session.workers, progress.advance, options.warn_of_gaps)
+            try:
+                with Progress(entry.name, done + certifier.tests_left, done=done) as progress:
+                    certifier.run(session.workers, progress.advance, options.warn_of_gaps)
+            except KeyboardInterrupt:
+                _say_how_far(certifier.certificate())
+                raise
             certificate = certifier.certificate()
             k_set = _write_failures(out / "failed.yaml", certificate)
     if as_json:
@@ -83,6 +87,14 @@ def command(
     )
     click.echo("\n".join(lines))
     return options.exit_status(certificate.verdict)
+
+
+def _say_how_far(certificate: Certificate) -> None:
+    click.echo(
+        f"\n{_count(certificate.checked)} values checked; failing so far: "
+        f"{ranges_text(certificate.failed) or 'none'}. The same command goes on from here.",
+        err=True,
+    )
 
 
 def _count(ranges: list[tuple[int, int]]) -> int:

@@ -50,6 +50,8 @@ def _storable(values: Iterable[object]) -> list[object]:
 class Store:
     def __init__(self, folder: Path) -> None:
         self._path = folder / DATABASE_NAME
+        if folder.exists() and not folder.is_dir():
+            raise UsageError(f"{folder}: this is a file. Give --out a folder.")
         with ExitStack() as opened, self._explained():
             folder.mkdir(parents=True, exist_ok=True)
             lock = os.open(folder / ".lock", os.O_RDWR | os.O_CREAT, 0o644)

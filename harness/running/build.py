@@ -25,8 +25,9 @@ from harness.verdicts import Limits, process_failure
 BINARY = "program"
 _INCLUDE = str(PACKAGE / "running" / "include")
 _MAX_MESSAGE = 6000
+_MAX_RUNTIME_STACK_MIB = 1024  # the JVM refuses more, and Node overflows at twice this
 _NO_STATIC_LIBRARIES = re.compile(r"cannot find -l(c|m|stdc\+\+|gcc\w*)\b|library not found for")
-_MACHINE_TROUBLE = re.compile(r"(?m)^(?![^\n]*\|)[^\n]*: (Input/output error|Too many open files)$")
+_NEARLY_FULL_BYTES = 64 << 20
 _CODING_LINE = re.compile(r"\A((?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*)[-\w.]+")
 # A folder with `build` or `run` scripts, as problem packages have them.
 SCRIPTS = Language("scripts", run=("{folder}/run",))
@@ -71,8 +72,8 @@ class Builder:
                 "link": link,
                 "include": _INCLUDE,
                 "memory_mib": str(memory),
-                "stack_mib": str(min(memory, 1024)),  # the JVM's ceiling
-                "stack_kib": str(limits.memory_mib * 1024),
+                "stack_mib": str(min(memory, _MAX_RUNTIME_STACK_MIB)),
+                "stack_kib": str(min(limits.memory_mib, _MAX_RUNTIME_STACK_MIB) * 1024),
             }
             first, *rest = fill(words, values)
             return [tools[first].path if first in tools else first, *rest]
@@ -114,8 +115,8 @@ class Builder:
                 if failure is None:
                     complaint = None
                     break
-                if _MACHINE_TROUBLE.search(words):
-                    raise JudgeError(f"the compiler could not work: {words[:_MAX_MESSAGE]}")
+                if "No space left" in words and _disk_is_full(sandbox):
+                    raise JudgeError(f"cannot compile: {sandbox.folder.parent} is full")
                 if failure.reason != "exit-status" or not words.strip():
                     words = f"the compiler {failure.message}\n{words}"
                 complaint = words[:_MAX_MESSAGE].rstrip()
@@ -124,6 +125,11 @@ class Builder:
             if complaint is None:
                 _keep(sandbox.folder, folder, source.links)
         return complaint
+
+
+def _disk_is_full(sandbox: Sandbox) -> bool:
+    """A scratch folder in memory can only have been filled by the source itself."""
+    return "disk" in sandbox.gaps() and shutil.disk_usage(sandbox.folder).free < _NEARLY_FULL_BYTES
 
 
 def _require_tool(name: str, language: Language) -> Tool:

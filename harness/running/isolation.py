@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -31,6 +32,7 @@ _SYSTEM = (
     "/etc/crypto-policies", "/etc/java*", "/etc/python*", "/etc/pypy*", "/etc/mono", "/etc/perl",
 )
 # fmt: on
+_SYSTEM_FOLDER = re.compile(r"/(proc|sys)(/|$)|/usr(/local)?($|/(s?bin|lib\w*|include)(/|$))")
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ def personal_folders() -> list[str]:
         "/tmp",
         str(cache_folder()),
     ]
-    return [os.path.realpath(folder) for folder in folders]
+    # Someone whose home is /usr/sbin, or who stands in /usr/lib, keeps no secrets there.
+    return [path for path in map(os.path.realpath, folders) if not _SYSTEM_FOLDER.match(path)]
 
 
 def is_inside(path: str, folder: str) -> bool:

@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -93,7 +94,8 @@ class Sandbox:
             while self._folder_fds:
                 os.close(self._folder_fds.pop())
             self.connection.close()
-            os.waitpid(self._keeper, 0)
+            with suppress(ChildProcessError):  # a host program may ignore SIGCHLD
+                os.waitpid(self._keeper, 0)
 
     def gaps(self) -> tuple[str, ...]:
         """The promises of isolation that do not hold here."""

@@ -103,6 +103,8 @@ def _installation(path: str) -> list[str]:
     prefix = Path(path).parent.parent
     if Path(path).parent.name != "bin" or prefix == Path("/"):
         return []
+    if not any((prefix / part).is_dir() for part in ("lib", "lib64", "libexec", "pkg")):
+        return []  # just somebody's project with a bin folder
     shared = [*personal_folders(), os.path.expanduser("~/.local")]
     if any(is_inside(folder, os.path.realpath(prefix)) for folder in shared):
         return [str(prefix / part) for part in ("lib", "lib64", "libexec", "pyvenv.cfg")]

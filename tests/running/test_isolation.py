@@ -38,7 +38,8 @@ def require(promise):
 def succeeds(tmp_path, action, isolation):
     """Whether the action went through. A refusal must be an error, not a death."""
     program = f"import os, socket, sys\ntry:\n{textwrap.indent(action, '    ')}\n"
-    program += f"except OSError:\n    sys.exit(7)\n{ANSWER}"
+    # os._exit, since some CPython releases crash when they shut down among starting threads.
+    program += f"except OSError:\n    os._exit(7)\n{ANSWER}sys.stdout.flush(); os._exit(0)"
     path = write(tmp_path / "own" / "probe.py", program)
     report = harness.judge(path, k=1, isolation=isolation, time_limit=10)
     assert report.verdict == "AC" or "status 7" in report.message, report.tests

@@ -39,6 +39,8 @@ def case(tool, name, text, reason, **settings):
     case("go", "early.go", go("fmt.Scan(&k)"), "waiting-for-input"),
     case("rustc", "my file.RS", f"fn main() {{ println!({FIRST}); println!({SECOND}); }}", "ok"),
     case("node", "a.js", JS_ANSWER, "ok"),
+    case("node", "roomy.js", JS_ANSWER, "ok", memory_limit=4096),
+    case("javac", "roomy.java", java(JAVA_ANSWER), "ok", memory_limit=4096),
     case("node", "early.js", 'process.stdin.on("data", () => {});', "waiting-for-input"),
     case("node", "late.js", f"process.stdin.resume(); setTimeout(() => {{ {JS_ANSWER} }}, 300);", "ok"),
     case("node", "deep.js", f"const f = n => n ? f(n - 1) + 1 : 0; f(1e6); {JS_ANSWER}", "ok"),
