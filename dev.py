@@ -47,6 +47,7 @@ def set_up(for_development: bool) -> None:
         [*install, ".[dev]" if for_development else "."], cwd=ROOT, stdout=sys.stderr
     ):
         fail("cannot install the dependencies. Check the network, then run the command again.")
+    subprocess.call([PYTHON, "-m", "compileall", "-q", "harness"], cwd=ROOT)  # as a wheel would be
     (full_mark if for_development else mark).touch()
 
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks import floor, peers, simulator
@@ -20,8 +21,8 @@ def build_reference(scratch: Path) -> str:
     return str(scratch / "reference")
 
 
-def judge_seconds(tests: int, jobs: int) -> float:
-    return seconds(HARNESS, "judge", REFERENCE, "-k", f"{FIRST_K}-{FIRST_K + tests}", "-j", jobs)
+def judge_seconds(tests: int, jobs: int, solution: Path = REFERENCE) -> float:
+    return seconds(HARNESS, "judge", solution, "-k", f"{FIRST_K}-{FIRST_K + tests}", "-j", jobs)
 
 
 def per_test(runs: int, scratch: Path) -> None:
@@ -39,12 +40,12 @@ def per_test(runs: int, scratch: Path) -> None:
 
 
 def two_jobs(runs: int, scratch: Path) -> None:
-    judge_seconds(0, 1)
-    tests = 4 * TESTS
-    measures = {"two": lambda: judge_seconds(tests, 2), "one": lambda: judge_seconds(tests, 1)}
-    two, one = in_turns(runs, measures).values()
-    result = f"{ratio(one, two):.2f}× faster"
-    row(f"Two jobs, {tests:,} tests", spread(two), f"one job: {spread(one)}", result)
+    for solution, tests in ((REFERENCE, 20_000), (ACCEPTED / "reference.py", 1000)):
+        judge_seconds(0, 1, solution)
+        measures = {str(jobs): partial(judge_seconds, tests, jobs, solution) for jobs in (2, 1)}
+        two, one = in_turns(runs, measures).values()
+        title = f"Two jobs, {tests:,} tests of `{solution.name}`"
+        row(title, spread(two), f"one job: {spread(one)}", f"{ratio(one, two):.2f}× faster")
 
 
 def start_up(runs: int, scratch: Path) -> None:

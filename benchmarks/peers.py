@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import uuid
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +21,6 @@ PEERS = {
 FORMATS = {"ours": "2025-09", "problemtools": "2023-07-draft", "bapctools": "2025-09"}
 METADATA = """type: interactive
 name: Guess
-uuid: 0c9f1c0e-5a53-4d0b-9f5e-1d6f0f6a7b21
 limits: {time_limit: 1.0}
 """
 
@@ -38,7 +38,7 @@ def install(name: str) -> Path:
 
 def make_package(folder: Path, tests: int, version: str) -> Path:
     files = {
-        "problem.yaml": f"problem_format_version: {version}\n{METADATA}",
+        "problem.yaml": f"problem_format_version: {version}\nuuid: {uuid.uuid4()}\n{METADATA}",
         "statement/problem.en.tex": "\\problemname{Guess}\n",
         "output_validator/validator.cpp": (SOURCES / "validator.cpp").read_text(),
         "submissions/accepted/solution.cpp": (SOURCES / "solution.cpp").read_text(),
@@ -54,7 +54,9 @@ def make_package(folder: Path, tests: int, version: str) -> Path:
 
 def measure(runs: int, scratch: Path) -> None:
     packages = {
-        tool: [make_package(scratch / tool / f"guess{n}", n, version) for n in (TESTS + FEW, FEW)]
+        tool: [
+            make_package(scratch / f"{tool}{n}" / "guess", n, version) for n in (TESTS + FEW, FEW)
+        ]
         for tool, version in FORMATS.items()
     }
     problemtools, bapctools, oj = map(install, PEERS)
@@ -78,7 +80,7 @@ def measure(runs: int, scratch: Path) -> None:
         "t/r",
         "-c",
         "./solution",
-        f"./validator ours/guess{FEW}/data/secret/001.in",
+        f"./validator ours{FEW}/guess/data/secret/001.in",
     )
     measures = {tool: partial(per_test, tool) for tool in commands}
     measures["online-judge-tools"] = lambda: (

@@ -15,7 +15,6 @@ from harness.judging.results import Report
 from harness.judging.schedule import judge_all
 from harness.reports.progress import Progress
 from harness.reports.terminal import report_lines, summary_line
-from harness.reports.trace import LiveTrace
 from harness.support.errors import UsageError
 from harness.support.paths import write_whole
 
@@ -53,7 +52,11 @@ def command(
         raise UsageError(f"{transcript}: this is the solution. Give --transcript another name.")
     stop: StopRule = "slow" if fail_fast is None else "always" if fail_fast else "never"
     with ExitStack() as opened:
-        tracer = LiveTrace() if trace else None
+        tracer = None
+        if trace:
+            from harness.reports.trace import LiveTrace
+
+            tracer = LiveTrace()
         session = opened.enter_context(options.open_session(shared, tracer=tracer))
         entry = replace(options.solution_entry(solution, session), rejudge=rejudge or trace)
         setup, store = replace(session.setup, keep_transcripts=bool(transcript)), None

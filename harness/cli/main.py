@@ -1,5 +1,6 @@
 """The `harness` command: finds a subcommand, and turns errors into exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -35,7 +36,11 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
             raise UsageError(f"there is no command '{cmd_name}'. {suggest(cmd_name, COMMANDS)}")
+        # Modules live for ever, so the collector would scan them in vain, now and at exit.
+        gc.disable()
         command: click.Command = import_module(f"harness.cli.{cmd_name}").command
+        gc.freeze()
+        gc.enable()
         return command
 
 
@@ -83,4 +88,8 @@ def _complain(message: str, status: int) -> int:
 
 
 def main() -> NoReturn:
+    if sys.argv[1:2] == ["judge"] and sys.platform in ("linux", "darwin"):
+        from harness.running.launcher.spawn import start_one_early
+
+        start_one_early()
     run(harness, "harness")

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -82,8 +81,7 @@ def shared_options(*, without: Iterable[str] = ()) -> Callable[[Function], Funct
     return decorate
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(NamedTuple):
     choices: Choices
     setup: Setup
     sets: list[TestSet]

@@ -53,7 +53,7 @@ def shipped_marks(folder: Path) -> dict[str, str]:
     }
 
 
-def flag_copies(marks: Mapping[str, list[str]], shipped: Mapping[str, str]) -> dict[str, list[str]]:
+def flag_copies(marks: Mapping[str, Sequence[str]], shipped: Mapping[str, str]) -> dict[str, list[str]]:
     """The flags of each student who has any, given everybody's marks by id."""
     flags: defaultdict[str, list[str]] = defaultdict(list)
     groups: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)

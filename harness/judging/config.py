@@ -3,9 +3,9 @@
 import re
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.problems.registry import built_in_name
 from harness.running.isolation import MODES, Mode
@@ -18,8 +18,7 @@ TIME_RANGE = (0.01, 3600)  # seconds
 MEMORY_RANGE = (1, 1 << 20)  # MiB
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     problem: str = "flipboard"
     sets: tuple[str, ...] = ()
     time_limit: float | None = None
@@ -28,7 +27,7 @@ class Config:
     compile_memory_limit: int = 2048
     isolation: Mode = "auto"
     allow_read: tuple[str, ...] = ()
-    languages: Mapping[str, Language] = field(default_factory=dict)
+    languages: Mapping[str, Language] = {}
 
 
 def load_config(chosen: Path | None, warn: Callable[[str], None]) -> Config:
@@ -45,7 +44,7 @@ def _lay_over(config: Config, path: Path, trusted: bool, warn: Callable[[str], N
     """An untrusted file is one that merely lies in the working directory."""
     folder = path.absolute().parent
     changes: dict[str, Any] = {}
-    keys = load_yaml(path).mapping(["version", *(entry.name for entry in fields(Config))])
+    keys = load_yaml(path).mapping(["version", *Config._fields])
     for key, node in keys.items():
         match key:
             case _ if node.is_empty:
@@ -73,7 +72,7 @@ def _lay_over(config: Config, path: Path, trusted: bool, warn: Callable[[str], N
                 f"{path}:{node.line}: '{key}' is ignored, since the working directory may be "
                 f"someone else's. Pass --config {path} to use it."
             )
-    return replace(config, **changes)
+    return config._replace(**changes)
 
 
 def _problem(node: Node, folder: Path, trusted: bool) -> str:

@@ -1,7 +1,6 @@
 """Work as data. One process, a local pool and a cluster all run these same jobs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from time import monotonic
 from typing import Literal, NamedTuple, Protocol
 
@@ -23,8 +22,7 @@ def stops(rule: StopRule, failure: TestResult) -> bool:
     return rule == "always" or (rule == "slow" and failure.verdict in (Verdict.TLE, Verdict.ILE))
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     key: str  # the same for jobs that share a setup and a submission
     setup: Setup
     submission: Source | Command

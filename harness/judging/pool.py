@@ -12,18 +12,21 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe, wait
 
 from harness.judging.jobs import Job, JobResult, JobRunner
+from harness.running import cores
 from harness.support.errors import JudgeError, UsageError
 from harness.verdicts import Outcome
 
-_START = "import sys; sys.path[:] = sys.argv[2:]; from harness.judging.pool import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[3:]; from harness.judging.pool import serve; serve()"
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, core: int) -> None:
+        self.core = core
         self.connection, theirs = Pipe()
         with theirs:
+            arguments = [str(theirs.fileno()), str(core), *filter(None, sys.path)]
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(theirs.fileno()), *filter(None, sys.path)],
+                [sys.executable, "-P", "-c", _START, *arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -48,7 +51,9 @@ class _Worker:
 class Pool:
     def __init__(self, size: int) -> None:
         self.slots = size
-        self._workers = [_Worker() for _ in range(size)]
+        # With any other number of workers, the system places them better than we could.
+        homes = cores.CORES if size == len(cores.CORES) else [-1] * size
+        self._workers = list(map(_Worker, homes))
         self._retried: Job | None = None
 
     def submit(self, job: Job) -> None:
@@ -65,7 +70,7 @@ class Pool:
                 answer = worker.connection.recv()
             except (EOFError, OSError):
                 worker.close()
-                self._workers[self._workers.index(worker)] = fresh = _Worker()
+                self._workers[self._workers.index(worker)] = fresh = _Worker(worker.core)
                 if self._retried is job:
                     return job, JobResult([], Outcome("judge", "a worker died twice on this job"))
                 self._retried = job
@@ -87,6 +92,8 @@ def serve() -> None:
         os.read(0, 1)
         os._exit(0)
 
+    if (core := int(sys.argv[2])) >= 0:
+        cores.stay_on(core)
     threading.Thread(target=exit_with_the_coordinator, daemon=True).start()
     connection, runner = Connection(int(sys.argv[1])), JobRunner()
     with suppress(EOFError, OSError):

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.judging.config import MEMORY_RANGE, TIME_RANGE, Config, load_config
 from harness.problems.base import Problem, TestSet
@@ -74,8 +75,7 @@ class Setup:
         return replace(self, isolation=replace(self.isolation, hidden=hidden))
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(NamedTuple):
     """What the user asked for, on the command line or from Python."""
 
     problem: str | None = None

@@ -2,12 +2,10 @@
 
 from contextlib import ExitStack
 from functools import partial
+from typing import TYPE_CHECKING
 
-from harness.judging.batch import hear_batch
 from harness.judging.diagnosis import diagnose
 from harness.judging.dialogue import hear_dialogue
-from harness.judging.interaction import hear_interaction
-from harness.judging.outside import OutsideProgram
 from harness.judging.record import Hearing, Record, Tracer
 from harness.judging.results import TestResult
 from harness.judging.setup import Setup
@@ -18,6 +16,9 @@ from harness.running.program import NotBuilt, Program, Runner
 from harness.support.errors import JudgeError, UsageError
 from harness.support.source import Command, Source
 from harness.verdicts import Evidence, Outcome, decide, process_failure
+
+if TYPE_CHECKING:
+    from harness.judging.outside import OutsideProgram
 
 
 def build_submission(setup: Setup, submission: Source | Command) -> Program:
@@ -97,6 +98,10 @@ class SubmissionJudge:
     def _hear(self, referee: Referee, record: Record, unbuffered: bool = False) -> Hearing:
         if isinstance(referee, Dialogue):
             return hear_dialogue(referee, self._solution, record, unbuffered=unbuffered)
+        # Imported here, to keep the flip board's start-up short.
+        from harness.judging.batch import hear_batch
+        from harness.judging.interaction import hear_interaction
+
         if isinstance(referee, Batch):
             return hear_batch(referee, self._solution, record, self._program)
         return hear_interaction(
@@ -110,7 +115,9 @@ class SubmissionJudge:
             return None
         return stall.bytes_printed if stall else None
 
-    def _program(self, outside: Outside) -> OutsideProgram:
+    def _program(self, outside: Outside) -> "OutsideProgram":
+        from harness.judging.outside import OutsideProgram
+
         key = outside.source.fingerprint, outside.convention, outside.limits
         if key not in self._outside:
             self._outside[key] = OutsideProgram(outside, self._setup)

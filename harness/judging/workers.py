@@ -1,17 +1,16 @@
 """Where jobs run: in this process at first, then in a pool if there is enough to do."""
 
-import os
 from time import monotonic
 
 from harness.judging.jobs import Job, JobResult, JobRunner, Workers
 from harness.judging.record import Tracer
+from harness.running.cores import CORES
 
 _ALONE_SECONDS = 0.1  # a short run is over before a pool could start
 
 
 def default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 8)  # each job may take a whole memory limit
+    return min(len(CORES), 8)  # each job may take a whole memory limit
 
 
 class LocalWorkers:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from harness.running import cores
 from harness.running.isolation import (
     PROMISES,
     Isolation,
@@ -19,6 +20,7 @@ from harness.running.isolation import (
     plan_reading,
     temporary_folder,
 )
+from harness.running.launcher.spawn import spawn_keeper
 from harness.running.launcher.wire import REPLY, REQUEST, pack_message, read_exactly, read_message
 from harness.support.errors import JudgeError, UsageError
 from harness.support.native import build_native
@@ -27,9 +29,6 @@ from harness.support.text import MIB
 
 MAX_PROCESSES = 256  # threads count too
 SHARED_MEMORY = "/dev/shm"
-_START = f"import sys; sys.path.append({str(PACKAGE.parent)!r}); " + (
-    "from harness.running.launcher.keeper import main; main()"
-)
 
 # What is worth trying here. The first launcher that finds namespaces missing strikes them out.
 features = {"namespaces", "landlock", "seccomp", "spare-user"} if sys.platform == "linux" else set()
@@ -155,15 +154,7 @@ class Sandbox:
         self.scratch = f"{temporary_folder()}/harness-{os.urandom(6).hex()}"  # as programs see it
         self.pid = 0
         self._busy = False
-        self.connection, theirs = socket.socketpair()
-        silence = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
-        with theirs:
-            self._keeper = os.posix_spawn(
-                sys.executable,
-                [sys.executable, "-I", "-S", "-c", _START],
-                os.environ,
-                file_actions=[(os.POSIX_SPAWN_DUP2, theirs.fileno(), 0), *silence],
-            )
+        self._keeper, self.connection = spawn_keeper()
         readable, listable = plan_reading(self._access.toolchain, self._isolation)
         readable += map(os.path.realpath, self._access.files + self._isolation.allow_read)
         self._features = sorted(features) if confined else []
@@ -181,6 +172,8 @@ class Sandbox:
             "processes": MAX_PROCESSES,
             "may_chmod": self._may_chmod,
             "loop": str(loop or ""),
+            "cores": cores.CORES,
+            "home_core": cores.home,
             **self._sizes,
         }
         self.connection.sendall(pack_message(plan))

@@ -9,6 +9,8 @@ import os
 import resource
 import sys
 
+from harness.running.launcher import landlock, namespaces, seccomp
+from harness.running.launcher.syscalls import prctl
 from harness.running.launcher.wire import pack_message, read_message
 
 TYPE_CHECKING = False  # `typing` would double the start-up time
@@ -28,8 +30,13 @@ class _NoNamespaces(Exception):
 def main() -> None:
     os.setsid()
     os.closerange(3, 1 << 16)
-    plan = marshal.loads(read_message(0))
     try:
+        plan = marshal.loads(read_message(0))
+    except EOFError:  # started early, and never needed
+        return
+    try:
+        if sys.platform == "linux" and plan["home_core"] >= 0:
+            os.sched_setaffinity(0, plan["cores"])
         os.mkdir(plan["scratch"], 0o700)
         if "namespaces" in plan["features"]:
             _enter("outer", plan)
@@ -49,8 +56,6 @@ def _report(error: Exception) -> None:
 
 
 def _enter(stage: str, plan: "Plan") -> None:
-    from harness.running.launcher import namespaces
-
     try:
         if stage == "outer":
             namespaces.enter_outer()
@@ -71,7 +76,7 @@ def _become_launcher(plan: "Plan") -> None:
             if ruleset >= 0:
                 os.set_inheritable(ruleset, True)
             try:  # noqa: SIM105 (contextlib is slow to import)
-                os.execve(plan["loop"], ["harness-launcher", str(ruleset)], {})
+                os.execve(plan["loop"], ["launcher", str(ruleset), str(plan["home_core"])], {})
             except OSError:  # a cache where nothing may be executed
                 pass
         from harness.running.launcher.loop import serve
@@ -85,9 +90,6 @@ def _become_launcher(plan: "Plan") -> None:
 
 def _confine(plan: "Plan", pid: int) -> tuple[int, list[str]]:
     """The Landlock ruleset that each program must take on, and the promises that hold."""
-    from harness.running.launcher import landlock, namespaces, seccomp
-    from harness.running.launcher.syscalls import prctl
-
     prctl(_SET_CHILD_SUBREAPER, 1)
     try:
         with open("/proc/self/oom_score_adj", "wb", buffering=0) as score:

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -29,6 +30,8 @@ static struct reply reply;
 static pid_t program;
 static int program_ended;
 static int ruleset;
+static int home_core; /* see cores.py; negative for none */
+static cpu_set_t all_cores;
 
 static int64_t now_us(void) {
     struct timespec time;
@@ -86,6 +89,7 @@ static void start(char **argv, char **environment, const int streams[3], rlim_t 
         sigemptyset(&none);
         sigprocmask(SIG_SETMASK, &none, NULL);
         setsid();
+        if (home_core >= 0) sched_setaffinity(0, sizeof all_cores, &all_cores);
         for (int target = 0; target < 3; target++) dup2(streams[target], target);
         setrlimit(RLIMIT_CPU, &(struct rlimit){cpu_seconds, cpu_seconds});
         if (ruleset < 0 || syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0) == 0)
@@ -99,9 +103,16 @@ static void start(char **argv, char **environment, const int streams[3], rlim_t 
 }
 
 int main(int argc, char **argv) {
-    if (argc != 2) return 2;
+    if (argc != 3) return 2;
     ruleset = atoi(argv[1]);
     if (ruleset >= 0) fcntl(ruleset, F_SETFD, FD_CLOEXEC);
+    home_core = sched_getaffinity(0, sizeof all_cores, &all_cores) ? -1 : atoi(argv[2]);
+    if (home_core >= 0) {
+        cpu_set_t home;
+        CPU_ZERO(&home);
+        CPU_SET(home_core, &home);
+        sched_setaffinity(0, sizeof home, &home);
+    }
     /* Programs inherit these. Ignoring SIGXFSZ makes too large a file an error, not a death. */
     for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
