@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from harness.grading.files import extension
@@ -53,7 +53,9 @@ def shipped_marks(folder: Path) -> dict[str, str]:
     }
 
 
-def flag_copies(marks: Mapping[str, Sequence[str]], shipped: Mapping[str, str]) -> dict[str, list[str]]:
+def flag_copies(
+    marks: Mapping[str, Sequence[str]], shipped: Mapping[str, str]
+) -> dict[str, list[str]]:
     """The flags of each student who has any, given everybody's marks by id."""
     flags: defaultdict[str, list[str]] = defaultdict(list)
     groups: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
