@@ -3,14 +3,14 @@
 import itertools
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.grading import sites
 from harness.grading.files import Item, Shelf, extension
-from harness.grading.programs import Chooser
+from harness.grading.programs import Chooser, without_tooling
 from harness.grading.students import Attempt, Identity, Student
 from harness.support.errors import UsageError
 from harness.support.source import Source
@@ -21,7 +21,11 @@ _MAX_WRAPPERS = 20
 _MAX_LOOSE_PROGRAM_FILES = 20
 # Names that say what a file or folder is, rather than whose it is.
 _PROGRAM_NAME = re.compile(r"(main|sol|solution|solve|answer|program|index|app|풀이)", re.I)
-_PROJECT_FOLDER = re.compile(r"(src|source|lib|include|tests?|docs?|build|bin|out|target)", re.I)
+_PROJECT_FOLDER = re.compile(
+    r"src|source|lib|include|tests?|docs?|build|bin|out|target|obj|debug|release|x64"
+    r"|assets|data|examples|images|img|inputs?|outputs?|samples|screenshots|testcases",
+    re.I,
+)
 _CLASS_FOLDER = re.compile(
     r".*(submissions?|students|제출물?)|(class|hw|homework|assignment|lab|section|과제)[\W\d_]*",
     re.I,
@@ -39,6 +43,7 @@ class _Survey(NamedTuple):
     folders: int  # those that could be a student's
     documents: int  # likewise
     has_src: bool
+    has_helpers: bool
 
 
 class Intake:
@@ -51,10 +56,15 @@ class Intake:
         self._uploads: list[sites.Upload] = []
         self._repositories: dict[str, Student] = {}
         self._downloads = itertools.count(1)
+        # PATHs that were picked out of one folder are from one download.
+        self._download_in: defaultdict[str, int] = defaultdict(self._downloads.__next__)
         labels = dict(_labels(paths))
         for path, label in labels.items():
             self._add_path(shelf.item(path, label), path, among_others=len(labels) > 1)
-        self.students += sites.students_of(self._uploads)
+        uploads, lookalikes = sites.part_lookalikes(self._uploads)
+        for item in lookalikes:
+            self._add_student(item)
+        self.students += sites.students_of(uploads)
         if not self.students:
             names = printable(", ".join(map(str, paths[:5])))
             raise UsageError(f"{names}: holds no submissions. Name the class's folder or zip file.")
@@ -65,19 +75,20 @@ class Intake:
     def _add_path(self, item: Item, path: Path, among_others: bool) -> None:
         """A PATH may be a class, or one student's as in `harness grade class/*`."""
         if upload := sites.recognise(item):
-            self._uploads.append(upload)
+            download = self._download_in[os.path.dirname(os.path.abspath(path))]
+            self._uploads.append(upload._replace(download=download))
             return
         if not item.has_children:
             if extension(item.name) in _OTHER_ARCHIVES and not among_others:
                 raise UsageError(f"{path}: only zip archives are read. Unpack it, and name that.")
             self._add_student(item)
             return
-        programs, folders, documents, has_src = self._survey(item)
+        programs, folders, documents, has_src, has_helpers = self._survey(item)
         if folders or len(programs) > 1 or any(map(sites.recognise, item.children())):
             self._add_class(item, 0)
         elif _is_program_name(programs[0]) if programs else has_src:
             self._add_student(item)
-        elif documents or not among_others:
+        elif not has_helpers and (documents or not among_others):
             self._add_class(item, 0)
         elif programs:  # "late/kim.py" or "kim/flip.py": either half may be the student's name
             stem = os.path.splitext(programs[0])[0]
@@ -129,7 +140,7 @@ class Intake:
     def _survey(self, folder: Item) -> _Survey:
         children = [child for child in folder.children() if not self._is_paperwork(child)]
         files = [(child.name, child) for child in children if not child.has_children]
-        sources = [name for name, _ in files if self._chooser.is_source(name)]
+        sources = without_tooling([name for name, _ in files if self._chooser.is_source(name)])
         helpers: set[str] = set()
         if len(files) > 1 and len(sources) <= _MAX_LOOSE_PROGRAM_FILES:
             for main in sources:
@@ -144,6 +155,7 @@ class Intake:
             folders=sum(not _PROJECT_FOLDER.fullmatch(name) for name in folders),
             documents=sum(not (self._chooser.is_source(n) or _REPORT.match(n)) for n in names),
             has_src="src" in folders,
+            has_helpers=bool(helpers),
         )
 
     def _wraps_a_class(self, item: Item) -> bool:
@@ -151,7 +163,7 @@ class Intake:
         if not item.has_children:
             return False
         try:
-            programs, folders, _, has_src = self._survey(item)
+            programs, folders, _, has_src, _ = self._survey(item)
         except UsageError:
             return False
         if _is_download(item):

@@ -155,7 +155,7 @@ class Chooser:
                 for path in files.own
                 if extension(path) == ".txt" or not _NOT_A_PROGRAM.fullmatch(path)
             ]
-        paths = _prefer(paths, lambda path: not _TOOLING.search(path))
+        paths = without_tooling(paths)
         if len(paths) > MAX_SOURCES:
             raise _TooLarge(f"more than {MAX_SOURCES} source files")
         if len(paths) > 1:
@@ -189,6 +189,11 @@ class Chooser:
             return Outcome("no-source", f"no source file could be read. {' '.join(warnings)}")
         found = f", only {_listed(paths)}" if paths else ": nothing was handed in"
         return Outcome("no-source", f"no source file{found}", hint)
+
+
+def without_tooling(paths: list[str]) -> list[str]:
+    """Unit tests and the like are set aside, unless there is nothing else."""
+    return _prefer(paths, lambda path: not _TOOLING.search(path))
 
 
 def _prefer(paths: list[str], wanted: Callable[[str], bool]) -> list[str]:

@@ -27,6 +27,7 @@ _PATTERNS: dict[Site, re.Pattern[str]] = {
         re.S,
     ),
 }
+_DATE = re.compile(r"20[2-9][0-9](?:(?:0[1-9]|1[0-2])(?:0[1-9]|[12][0-9]|3[01]))?")
 _REUPLOAD = re.compile(r"(.+)-([0-9]{1,3})(\.[^.]+)", re.S)
 _RECEIPT = re.compile(r"[^:\n]{1,20}: *(.+) \((.+)\)")
 
@@ -59,6 +60,15 @@ def classroom_login(parent: Item, item: Item) -> str:
     return ""
 
 
+def part_lookalikes(uploads: Sequence[Upload]) -> tuple[list[Upload], list[Item]]:
+    """The true uploads, and those that only look like Canvas's. A class told to name its files
+    "hw3_2025_20251234_kim.py" would pass for one student, number 2025."""
+    canvas = [upload for upload in uploads if upload.site == "canvas"]
+    if all(_DATE.fullmatch(upload.parts["number"]) for upload in canvas):
+        return [each for each in uploads if each.site != "canvas"], [each.item for each in canvas]
+    return list(uploads), []
+
+
 def students_of(uploads: Sequence[Upload]) -> Iterator[Student]:
     by_owner: defaultdict[tuple[Site, str, str], list[Upload]] = defaultdict(list)
     for upload in uploads:
@@ -66,14 +76,16 @@ def students_of(uploads: Sequence[Upload]) -> Iterator[Student]:
     # Blackboard joins the assignment and the login with "_", which either may hold itself.
     heads = [name for site, name, _ in by_owner if site == "blackboard"]
     assignment = os.path.commonprefix(heads).rpartition("_")[0] + "_"
+    by_login: dict[str, tuple[Identity, list[Upload]]] = {}  # one may use two assignment links
     for (site, name, number), own in by_owner.items():
         if site == "blackboard":
             login = name.removeprefix(assignment) or name
             who = _from_receipt(own) or Identity(login, login, site, login)
-            yield Student(who, _blackboard_attempts(own))
+            by_login.setdefault(who.id, (who, []))[1].extend(own)
         else:
             attempts = _moodle_attempts(own) if site == "moodle" else _canvas_attempts(own)
             yield Student(Identity(f"{name}_{number}", name or number, site, number), attempts)
+    yield from (Student(who, _blackboard_attempts(own)) for who, own in by_login.values())
 
 
 def _moodle_attempts(uploads: Sequence[Upload]) -> list[Attempt]:
@@ -124,7 +136,9 @@ def _canvas_attempts(uploads: Sequence[Upload]) -> list[Attempt]:
 
     attempts: list[Attempt] = []
     names: set[str] = set()
-    for upload in sorted(uploads, key=age):
+    # A second download repeats the files of the first.
+    distinct = {upload.item.name: upload for upload in sorted(uploads, key=age)}
+    for upload in distinct.values():
         name, late = original(upload)[0], bool(upload.parts["late"])
         if not attempts or name.lower() in names or late != attempts[-1].marked_late:
             spares = attempts[-1].spares | dict(attempts[-1].items) if attempts else {}

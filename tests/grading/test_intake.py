@@ -113,6 +113,17 @@ DOWNLOADS = {
             "hw_1_2_y.py": ["hw_1_2_y.py"],
         },
     ),
+    "a year is not a canvas number": (
+        {"hw3_2025_20251234_kim.py": PY, "hw3_2025_20251235_lee/a.py": PY},
+        {
+            "hw3_2025_20251234_kim.py": ["hw3_2025_20251234_kim.py"],
+            "hw3_2025_20251235_lee": ["a.py"],
+        },
+    ),
+    "a canvas number may look like a year": (
+        {"kim_2025_880123_a.py": PY, "lee_1999_880124_a.py": PY},
+        {"kim_2025": ["a.py"], "lee_1999": ["a.py"]},
+    ),
     "github classroom": (
         {
             "hw-3-submissions/hw-3-jane-doe/src/main.cpp": CPP,
@@ -128,6 +139,15 @@ DOWNLOADS = {
             "HW_3_r_roe_attempt_2025-03-14-23-58-01.txt": "Name: Rick Roe (r_roe)\n",
         },
         {"jdoe7": ["first.py", "main.cpp"], "r_roe": ["no-source"]},
+    ),
+    "blackboard with a second link for late work": (
+        {
+            "HW 3_jdoe7_attempt_2025-03-14-23-58-01.txt": "Name: Jane Doe (jdoe7)\n",
+            "HW 3_jdoe7_attempt_2025-03-14-23-58-01_old.py": PY,
+            "HW 3 late_jdoe7_attempt_2025-03-16-09-00-00.txt": "Name: Jane Doe (jdoe7)\n",
+            "HW 3 late_jdoe7_attempt_2025-03-16-09-00-00_new.py": PY,
+        },
+        {"jdoe7": ["old.py", "new.py"]},
     ),
     "two downloads side by side": (
         {
@@ -190,6 +210,33 @@ def test_each_path_may_be_one_student(tmp_path):
         "yoon": ["no-source"],
         "choi.rar": ["no-source"],
     }
+
+
+@pytest.mark.parametrize(
+    ("files", "program"),
+    [
+        ({"flip.py": "import util", "util.py": PY}, "flip.py util.py"),
+        ({"flip.py": "import util", "util.py": PY, "notes.txt": ""}, "flip.py util.py"),
+        ({"main.py": PY, "test_main.py": "import main"}, "main.py"),
+        ({"main.py": PY, "images/board.png": ""}, "main.py"),
+    ],
+)
+def test_one_students_folder_is_not_split(tmp_path, files, program):
+    assert list(found(write_folder(tmp_path / "kim", files)).values()) == [[program]]
+
+
+def test_a_moodle_folder_named_after_the_download_is_the_later_attempt(tmp_path):
+    own = "Al_8_assignsubmission_file"
+    write_folder(tmp_path, {f"class/{own}/old.py": PY, f"late/{own}/new.py": "2"})
+    for first in (tmp_path / "class", tmp_path / "class" / own):
+        assert found(first, tmp_path / "late" / own) == {"Al_8": ["old.py", "new.py"]}
+
+
+def test_a_second_canvas_download_adds_only_what_is_new(tmp_path):
+    files = {"al_4412_880123_main.py": PY, "al_4412_880124_report.pdf": ""}
+    first = write_zip(tmp_path / "1.zip", files)
+    second = write_zip(tmp_path / "2.zip", files | {"bo_LATE_4413_880200_a.py": PY})
+    assert found(first, second) == {"al_4412": ["main.py"], "bo_4413": ["a.py"]}
 
 
 def test_namesakes_keep_their_ids_in_either_order(tmp_path):
