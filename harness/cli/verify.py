@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from harness.cli import options
-from harness.judging.verify import Finding, Verifier
+from harness.judging.verify import Finding, Verifier, formats_verdict
 from harness.problems.packages import Package, load_package
 from harness.problems.packages.examples import Example
 from harness.reports.json_report import document, number, submission_json
@@ -87,6 +87,8 @@ def _lines(finding: Finding, width: int) -> Iterator[str]:
     slowest = max((test.cpu_ms or 0 for test in report.tests), default=0)
     label = verdict_label(report.verdict, "" if report.reason == "ok" else report.reason)
     where = f" on {printable(failure.name)}" if failure else ""
+    if failure and failure.process_reason:
+        where += f", counted as {formats_verdict(failure)} ({failure.process_reason})"
     yield f"{mark}  {printable(report.name):<{width}}  {slowest:>5.0f} ms  {label}{where}"
     for text in (*finding.mismatches, *(f"warning: {text}" for text in finding.warnings)):
         yield from (f"      {line}" for line in printable(text, lines=True).splitlines()[:20])

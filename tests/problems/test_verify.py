@@ -136,3 +136,8 @@ def test_thin_time_margins_are_warned_of(tmp_path):
 def test_a_broken_validator_is_the_judges_failure(tmp_path):
     folder = package(tmp_path, CURRENT + ONE_SECOND, {**ACCEPTED, "output_validator/v.py": ""})
     assert "status 0" in mismatches(verify(folder, status=3))["accepted/a.py"]
+
+
+def test_a_wrong_answer_that_counts_as_a_crash_says_so(tmp_path):
+    path = package(tmp_path, ONE_SECOND, {"submissions/run_time_error/a.py": "print(5); 1 / 0"})
+    assert "on secret/1, counted as RTE (exit-status)" in run_harness("verify", path).stdout
