@@ -1,7 +1,7 @@
 """Checks `harness grade` at the scale of a real course. Needs g++, and Dask for `agree`.
 
-    python benchmarks/grading.py                  # all three checks, 300 submissions
-    python benchmarks/grading.py scale --size 30  # 30 beside 300
+    python -m benchmarks.grading                  # all three checks, 300 submissions
+    python -m benchmarks.grading scale --size 30  # 30 beside 300
 
 agree   one job, two jobs and a Dask cluster that loses a worker give the same gradebook
 resume  after kill -9 at random moments, a rerun gives the same gradebook and repeats little

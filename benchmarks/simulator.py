@@ -1,13 +1,10 @@
 """The simulator beside a cell-by-cell one in C, at a million presses.
 
-python benchmarks/simulator.py            measure
-python benchmarks/simulator.py --search   look for slower boards than the two kept here
+python -m benchmarks.simulator   looks for slower boards than the two kept here
 """
 
 import ctypes
 import random
-import statistics
-import sys
 import timeit
 from collections.abc import Callable
 from functools import cache
@@ -134,9 +131,4 @@ def search(simulate: Simulator, tries: int = 120, seed: int = 1) -> Maze:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--search"]:
-        print(f"OUR_WORST = {search(roll)}\nWORST_FOR_C = {search(roll_in_c)}")
-    else:
-        for row_name, *times in measure(7):
-            our_ms, c_ms = (statistics.median(each) * 1000 for each in times)
-            print(f"{row_name}: {our_ms:.3f} ms, C {c_ms:.3f} ms, {c_ms / our_ms:.1f}x")
+    print(f"OUR_WORST = {search(roll)}\nWORST_FOR_C = {search(roll_in_c)}")

@@ -98,11 +98,15 @@ def decide(evidence: Evidence) -> Outcome:
 def process_failure(run: Run, limits: Limits, deadlock: Outcome | None = None) -> Outcome | None:
     """What went wrong with the process itself, in the order MLE, TLE, OLE, ILE, RE."""
     if run.stopped == "memory" or run.memory_kib >= limits.memory_mib * 1024:
-        return Outcome("memory", f"reached the memory limit of {limits.memory_mib} MiB")
+        message = f"reached the memory limit of {limits.memory_mib} MiB"
+        return Outcome("memory", message, "Look for a huge array, or endless recursion.")
     if run.allocation_refused:
         return Outcome("memory", f"died asking for memory; the limit is {limits.memory_mib} MiB")
     if run.stopped == "cpu" or run.cpu_ms > limits.seconds * 1000:
-        return Outcome("cpu-time", f"used more than the limit of {limits.seconds:g} s of CPU time")
+        message = f"used more than the limit of {limits.seconds:g} s of CPU time"
+        return Outcome(
+            "cpu-time", message, "Look for an endless loop or recursion, or a slow method."
+        )
     if run.stopped == "wall":
         return Outcome("wall-time", f"still at work after {limits.wall_seconds:g} s of real time")
     if run.stopped == "output":

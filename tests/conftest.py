@@ -32,3 +32,12 @@ def own_cache_and_plain_environment(tmp_path_factory):
         for name in ("LC_ALL", "LC_MESSAGES", "NO_COLOR", "FORCE_COLOR", "HARNESS_COMMAND"):
             patch.delenv(name, raising=False)
         yield
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)

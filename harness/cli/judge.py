@@ -50,6 +50,8 @@ def command(
     """Judge one solution: a source file, an executable, or -- COMMAND ARGS."""
     if transcript and os.path.realpath(transcript) in map(os.path.realpath, solution):
         raise UsageError(f"{transcript}: this is the solution. Give --transcript another name.")
+    if transcript and transcript.is_dir():
+        raise UsageError(f"{transcript}: this is a folder. Give --transcript a file's name.")
     stop: StopRule = "slow" if fail_fast is None else "always" if fail_fast else "never"
     with ExitStack() as opened:
         tracer = None

@@ -54,7 +54,7 @@ def harness() -> None:
 
 
 def run(command: click.Command, name: str) -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:

@@ -65,7 +65,7 @@ def _lay_over(config: Config, path: Path, trusted: bool, warn: Callable[[str], N
                 paths = (folder / Path(item.text()).expanduser() for item in node.items())
                 changes[key] = tuple(map(str, paths))
             case "languages":
-                changes[key] = _languages(config.languages, node)
+                changes[key] = _languages(config.languages, node, None if trusted else folder)
         weakens = changes.get(key) == "off" if key == "isolation" else key == "allow_read"
         if weakens and not trusted and changes.pop(key):
             warn(
@@ -91,7 +91,21 @@ def _set_name(name: str, folder: Path) -> str:
     return str(folder / name) if is_path else name
 
 
-def _languages(known: Mapping[str, Language], node: Node) -> dict[str, Language]:
+def _refuse_tools_inside(folder: Path, node: Node) -> None:
+    """A tool's installation becomes readable, and links in a made-up one could lead anywhere."""
+    for tool in _command(node)[:1]:
+        places = Path(tool).parent.resolve(), Path(tool).resolve()
+        inside = any(place.is_relative_to(folder.resolve()) for place in places)
+        if inside and "/" in tool and "{" not in tool:
+            node.fail(
+                f"{tool} lies in the working directory, which may be someone else's. If you "
+                f"trust it, pass --config {node.file}."
+            )
+
+
+def _languages(
+    known: Mapping[str, Language], node: Node, untrusted: Path | None
+) -> dict[str, Language]:
     claimants: dict[str, Language] = {}
     languages = dict(known)
     for written, entry in node.mapping().items():
@@ -99,6 +113,9 @@ def _languages(known: Mapping[str, Language], node: Node) -> dict[str, Language]
         keys = entry.mapping(_LANGUAGE_KEYS)
         if name not in known and "run" not in keys:
             entry.fail(f"'{name}' is a new language, so it needs 'run'. {suggest(name, known)}")
+        for key, value in keys.items():
+            if untrusted and _LANGUAGE_KEYS[key] is _command:
+                _refuse_tools_inside(untrusted, value)
         changes = {key: _LANGUAGE_KEYS[key](value) for key, value in keys.items()}
         if "compile" in changes:  # the built-in debug command would not match the new one
             changes.setdefault("debug_compile", _with_sanitizers(changes["compile"], name))

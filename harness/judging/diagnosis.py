@@ -18,6 +18,7 @@ _READ_LESS = (
     "end of input, which stays open until your answer is complete."
 )
 _PRINT_FIRST = "Print all that the protocol asks for before you read, and then read one line only."
+_SMALLEST_BUFFER = 4096
 _STREAMS_WITH_OWN_BUFFER = re.compile(r"sync_with_stdio\s*\(\s*(false|0)")
 
 
@@ -27,11 +28,13 @@ def diagnose(stall: Stall, program: Program, print_unbuffered: Callable[[], int 
     language = program.language
     flush = (language and language.flush) or _ANY_FLUSH
     if stall.unfinished:
-        return Outcome(
-            "missing-newline",
-            f"{both_wait}: no newline ends {quote(stall.unfinished)}",
-            stray_text_hint(stall.unfinished) or "End every line with a newline, then flush.",
-        )
+        message = f"{both_wait}: no newline ends {quote(stall.unfinished)}"
+        # A buffer that fills up is written out wherever it happens to stand.
+        if stall.bytes_printed >= _SMALLEST_BUFFER:
+            message += ". Perhaps a full buffer spilled there, and the rest was not flushed"
+            return Outcome("missing-newline", message, f"{flush} End every line with a newline.")
+        hint = stray_text_hint(stall.unfinished) or f"End every line with a newline. {flush}"
+        return Outcome("missing-newline", message, hint)
     if stall.was_sent_everything:
         message = f"{both_wait}: everything has been sent"
         return Outcome("waiting-for-input", message, f"{_READ_LESS} {flush}")

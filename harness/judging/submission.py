@@ -84,6 +84,8 @@ class SubmissionJudge:
                 self._last_deadlock = said, diagnose(stall, program, rerun)
             cause = self._last_deadlock[1]
         outcome = decide(Evidence(conclusion, run, limits, cause))
+        if outcome.reason == "ended-early" and "Exception in thread" in run.stderr:
+            outcome = outcome._replace(hint="A thread died of an exception: see standard error.")
         figures = run.cpu_ms, run.wall_ms, run.memory_kib
         result = TestResult(test.name, test.k, *outcome, *figures, judge_message=judge_message)
         if result.passed and not (self._setup.keep_transcripts or self._setup.debug):

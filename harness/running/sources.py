@@ -26,6 +26,9 @@ _PYTHON_IMPORT = re.compile(
     r"""|(?:import_module|__import__)\(\s*["']([\w.]+)"""
 )
 _JS_IMPORT = re.compile(r"""(?:require\s*\(|import\s*\(?|from)\s*["'](\.{1,2}/[^"'\n]+)["']""")
+_JAVA_VARIABLE = re.compile(
+    r"(?:\b(?:int|long|double|char|boolean|String|var)|\])\s+([A-Z]\w*)\s*[=;,):]"
+)
 _RUST_MODULE = re.compile(r'\bmod\s+(\w+)\s*;|(?:#\[path\s*=|include\w*!\()\s*"([^"\n]+)"')
 
 
@@ -41,6 +44,8 @@ def gather(main: str, read: Callable[[str], bytes | None], listing: Listing) -> 
         for wanted in needs(name, decode(files[name]), main, listed_once):
             wanted = posixpath.normpath(wanted)
             if wanted not in files and (content := read(wanted)) is not None:
+                if suffix == ".java" and not _is_java_helper(wanted, content, files[main]):
+                    continue
                 files[wanted] = content
                 unscanned.append(wanted)
     extra = sorted(files.keys() - {main}) if suffix == ".java" else []
@@ -125,13 +130,20 @@ def _rust_needs(name: str, text: str, main: str, listing: Listing) -> Iterator[s
 
 def _java_needs(name: str, text: str, main: str, listing: Listing) -> Iterator[str]:
     code = strip_java(text)
-    used = set(re.findall(r"\b[A-Z][\w$]*", code)) - declared_types(code)
+    variables = set(_JAVA_VARIABLE.findall(code))
+    used = set(re.findall(r"\b[A-Z][\w$]*", code)) - declared_types(code) - variables
     packages = {line.replace(".", "/") for line in re.findall(r"\bimport\s+([\w.]+)\.", code)}
     for other in listing():
         folder, file = posixpath.split(other)
         nearby = folder == posixpath.dirname(name) or folder.endswith(tuple(packages))
         if nearby and file.endswith(".java") and file.removesuffix(".java") in used:
             yield other
+
+
+def _is_java_helper(name: str, content: bytes, main: bytes) -> bool:
+    """A variable N must not pull in N.java, somebody's solution to another problem."""
+    types, taken = (declared_types(strip_java(decode(data))) for data in (content, main))
+    return posixpath.basename(name).removesuffix(".java") in types and not types & taken
 
 
 _NEEDS = {

@@ -41,9 +41,10 @@ def _cache_without_a_home() -> Path:
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a crash or a full disk leaves the old one."""
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
-    draft = path.with_name(f".{os.urandom(6).hex()}.draft")
+    draft = path.parent / f".{os.urandom(6).hex()}.draft"
     try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout: never replace it
+        # Never replace a device, or a link such as /dev/stdout.
+        if path.is_symlink() or (path.exists() and not path.is_file()):
             path.write_bytes(data)
             return
         path.parent.mkdir(parents=True, exist_ok=True)

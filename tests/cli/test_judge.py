@@ -82,6 +82,13 @@ def test_the_printed_commands_repeat_and_replay_the_failure(tmp_path):
         assert "but k is 1000000" in again.stdout
 
 
+def test_a_transcript_is_written_through_a_link(tmp_path):
+    (link := tmp_path / "link").symlink_to(write(tmp_path / "real", ""))
+    run_harness("judge", REFERENCE, "-k1", "--transcript", link, status=0)
+    assert link.is_symlink()
+    assert "<1\n" in (tmp_path / "real").read_text()
+
+
 def test_names_and_output_stay_text(tmp_path):
     text = r"import sys; print('\x1b]0;x\x07[red]\u202e', file=sys.stderr); print('\x1b[2J')"
     done = run_harness(
@@ -103,6 +110,7 @@ def test_names_and_output_stay_text(tmp_path):
         ([REFERENCE, "--problem", "walk", "-k", 1], "-k applies to flipboard"),
         ([REFERENCE, "--language", "pyton"], "Did you mean 'python'?"),
         ([REFERENCE, "--time-limit", "nan"], "the time limit"),
+        ([REFERENCE, "--transcript", "."], "this is a folder"),
         ([REFERENCE, "--jobs", 0], "--jobs"),
         ([REFERENCE, "--config", "none.yaml"], "none.yaml: no such file"),
     ],

@@ -51,6 +51,14 @@ def test_playing_the_solution_with_retries():
     assert "the goal in exactly 2 presses" in screen
 
 
+def test_typing_in_another_encoding():
+    strict = os.environ | {"PYTHONIOENCODING": "utf-8:strict"}
+    done = run_harness(
+        "play", input="1 3\n\udcb0\n", errors="surrogateescape", env=strict, status=1
+    )
+    assert "bad-row" in done.stdout
+
+
 def test_leaving_in_the_middle():
     child = terminal("play")
     child.expect_exact("size, N> ")

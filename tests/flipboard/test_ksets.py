@@ -44,6 +44,7 @@ BOMB = "k:\n  - &a0 [1, 1]\n" + "".join(f"  - &a{n + 1} [*a{n}, *a{n}]\n" for n 
         ("k: [1]\nk: [2]", 2, "already on line 1"),
         ("k: [1]\npoint: 2", 2, "Did you mean 'points'?"),
         ("k:\n  - 1\n  - 1,000", 3, "ambiguous"),
+        ("k: [999,999]", 1, "ambiguous"),
         ("k: [1,000]", 1, "ambiguous"),
         ("k: [5, 1,500]", 1, "ambiguous"),
         ("k:\n  - 0", 2, "from 1 to 1000000"),

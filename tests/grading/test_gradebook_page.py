@@ -1,7 +1,5 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from harness.reports.gradebook_page import ROWS_AT_FIRST
 from tests.grading.course import ONE_PRESS, RIGHT, Course
@@ -26,13 +24,6 @@ def course(tmp_path_factory):
     course.write({"gradebook/overrides.yaml": f"students: {{홍길동: {{note: '{ATTACK}'}}}}"})
     course.grade("--roster", "roster.csv")
     return course
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 @pytest.fixture

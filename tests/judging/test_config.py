@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from harness import UsageError
@@ -76,3 +78,13 @@ def test_a_nearby_config_cannot_make_the_judge_run_python(configure, tmp_path):
     with pytest.raises(UsageError, match="runs unconfined"):
         configure("problem: rules.py")
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("tool", ["./bin/python3", "{folder}/bin/python3", "/proc/self/cwd/bin/x"])
+def test_a_nearby_config_cannot_bring_its_own_toolchain(configure, tmp_path, tool):
+    if tool.startswith("/proc") and not os.path.exists("/proc/self"):
+        pytest.skip("there is no /proc")
+    text = f"languages: {{python: {{run: '{tool.format(folder=tmp_path)}'}}}}"
+    with pytest.raises(UsageError, match="lies in the working directory"):
+        configure(text)
+    assert configure(text, config=tmp_path / "config.yaml")

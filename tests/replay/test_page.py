@@ -1,10 +1,9 @@
 """The replay page, in a real browser."""
 
 import random
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from harness.problems.flipboard.board import Board
 from harness.problems.flipboard.plain import Game
@@ -24,13 +23,6 @@ DESCRIBE = """(run, state) => {
   const { outcome, presses, position } = run.roll(state);
   return [face(showing), face(hidden), outcome, presses, position];
 }"""
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 @pytest.fixture

@@ -19,7 +19,10 @@ from harness.running import sandbox
 from harness.running.isolation import Isolation, plan_reading
 from tests.helpers import HARNESS, REFERENCE, eventually, judge_json, run_harness, write
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="isolation needs Linux")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="isolation needs Linux"),
+    pytest.mark.filterwarnings("ignore:not enforced"),
+]
 ANSWER = 'print("1 2 40 40 1 1", flush=True); input(); print("40 40")\n'
 
 

@@ -39,6 +39,7 @@ def case(tool, name, text, reason, **settings):
     case("go", "early.go", go("fmt.Scan(&k)"), "waiting-for-input"),
     case("rustc", "my file.RS", f"fn main() {{ println!({FIRST}); println!({SECOND}); }}", "ok"),
     case("node", "a.js", JS_ANSWER, "ok"),
+    case("javac", "overflow.java", java("throw new StackOverflowError();"), "exit-status"),
     case("node", "roomy.js", JS_ANSWER, "ok", memory_limit=4096),
     case("javac", "roomy.java", java(JAVA_ANSWER), "ok", memory_limit=4096),
     case("node", "early.js", 'process.stdin.on("data", () => {});', "waiting-for-input"),
@@ -113,6 +114,30 @@ def test_a_java_class_beside_the_main_one(tmp_path):
     write(tmp_path / "Talk.java", f"class Talk {{ Talk() throws Exception {{ {JAVA_ANSWER} }} }}")
     write(tmp_path / "A.java", "this other attempt does not compile")
     assert harness.judge(write(tmp_path / "b.java", java("new Talk();")), k=1).verdict == "AC"
+
+
+@pytest.mark.needs("javac")
+def test_a_java_variable_does_not_pull_in_a_neighbour_of_its_name(tmp_path):
+    write(tmp_path / "N.java", "public class N { unfinished")
+    write(tmp_path / "M.java", "public class Main {}")
+    path = write(tmp_path / "b.java", java(f"int N = 1, M = 2; {JAVA_ANSWER}"))
+    assert harness.judge(path, k=1).verdict == "AC"
+
+
+@pytest.mark.needs("gcc")
+def test_a_buffer_that_spills_mid_row_gets_the_flush_hint(tmp_path):
+    text = """#include <stdio.h>
+    int main(void) { puts("100 100"); for (int i = 0; i < 99; i++) printf("%0100d\\n", 1); getchar(); }"""
+    [test] = harness.judge(write(tmp_path / "a.c", text), k=1).tests
+    assert test.reason == "missing-newline"
+    assert "not flushed" in test.message
+    assert "fflush(stdout)" in test.hint
+
+
+def test_a_thread_that_died_is_pointed_out(tmp_path):
+    text = "import threading\nthreading.Thread(target=lambda: 1 / 0).start()"
+    [test] = harness.judge(write(tmp_path / "a.py", text), k=1).tests
+    assert (test.reason, "A thread died" in test.hint) == ("ended-early", True)
 
 
 def test_a_virtual_environment(tmp_path):

@@ -113,16 +113,16 @@ def _number_or_range(entry: Node) -> Sequence[int]:
 
 
 def _refuse_thousands(entries: list[Node]) -> None:
-    """YAML reads `[1,000]` as two values. `[1,10,100]` is left alone; `[5, 1,500]` is not."""
+    """YAML reads `[1,000]` as two values. `[1,10,100]` is left alone; `[1,500]` is not."""
     pairs = [
         (str(left.value), right, right.column == left.column + len(left.value) + 1)
         for left, right in pairwise(entries)
         if left.line == right.line
     ]
-    spaced = not all(tight for _, _, tight in pairs)
+    stands_out = len(pairs) == 1 or not all(tight for _, _, tight in pairs)
     for left, right, tight in pairs:
         group = tight and re.search(r"(?<!\d)\d{1,3},(\d)\d\d(?!\d)", f"{left},{right.value}")
-        if group and (spaced or group[1] == "0"):
+        if group and (stands_out or group[1] == "0"):
             right.fail(f"{quote(group[0])} is ambiguous. {_THOUSANDS}")
 
 
