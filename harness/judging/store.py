@@ -29,7 +29,6 @@ CREATE TABLE failed_builds (
 CREATE TABLE certified (
     submission TEXT NOT NULL, low INTEGER NOT NULL, high INTEGER NOT NULL, passed INTEGER NOT NULL,
     PRIMARY KEY (submission, low));
-CREATE TABLE notes (key TEXT PRIMARY KEY, text TEXT NOT NULL);
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
@@ -119,22 +118,13 @@ class Store:
             yield from self._db.execute(query, [submission])
 
     def forget(self, submission: str | None = None) -> None:
-        """Drop one submission's results, or everybody's. Notes stay."""
+        """Drop one submission's results, or everybody's."""
         with self._explained(), self._db:
             for table in ("results", "failed_builds", "certified"):
                 if submission is None:
                     self._db.execute(f"DELETE FROM {table}")
                 else:
                     self._db.execute(f"DELETE FROM {table} WHERE submission = ?", [submission])
-
-    def note(self, key: str) -> str | None:
-        with self._explained():
-            row = self._db.execute("SELECT text FROM notes WHERE key = ?", [key]).fetchone()
-        return str(row[0]) if row else None
-
-    def set_note(self, key: str, text: str) -> None:
-        with self._explained(), self._db:
-            self._db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", _storable([key, text]))
 
     def _open_format(self) -> None:
         def ask(query: str) -> int:

@@ -15,7 +15,7 @@ class Thread(NamedTuple):
     folder: str
     name: str
     asleep: bool
-    times_scheduled: int
+    times_scheduled: int  # makes two samples differ if the thread ran between them
     caught_signals: int
 
 

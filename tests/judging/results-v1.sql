@@ -12,7 +12,6 @@ CREATE TABLE failed_builds (
 CREATE TABLE certified (
     submission TEXT NOT NULL, low INTEGER NOT NULL, high INTEGER NOT NULL, passed INTEGER NOT NULL,
     PRIMARY KEY (submission, low));
-CREATE TABLE notes (key TEXT PRIMARY KEY, text TEXT NOT NULL);
 PRAGMA application_id = 1246249298;
 PRAGMA user_version = 1;
 COMMIT;
@@ -20,4 +19,3 @@ INSERT INTO results VALUES
     ('s', 't', 'k=7', 7, 'too-early', 'm', 'h', 1.5, 2.5, 800, 'e', x'3e310a', 'j', 'signal');
 INSERT INTO failed_builds VALUES ('broken', 'compile', 'm', 'h');
 INSERT INTO certified VALUES ('c', 1, 9, 1);
-INSERT INTO notes VALUES ('n', 'text');

@@ -49,7 +49,6 @@ def test_a_version_1_database_opens_whole(tmp_path):
         ]
         assert store.recall("broken")[1] == ("compile", "m", "h")
         assert list(store.certified("c")) == [(1, 9, 1)]
-        assert store.note("n") == "text"
 
 
 def test_two_runs_on_one_folder(tmp_path):
