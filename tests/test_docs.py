@@ -26,7 +26,9 @@ def steady(text):
     text = re.sub(r"[\d.]+ ?(ms|MiB|s)\b", r"N \1", text)
     text = re.sub(r"\S+/last-failure/", "CACHE/", text)
     lines = (" ".join(line.split()) for line in text.strip().splitlines())
-    return "".join(f"{line}\n" for line in lines if not line.startswith(("warning:", "Setting up")))
+    return "".join(
+        f"{line}\n" for line in lines if not line.lower().startswith(("warning:", "setting up"))
+    )
 
 
 def matches(expected, printed):
