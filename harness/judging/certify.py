@@ -77,7 +77,7 @@ class Certifier:
             running -= 1
             size = slice_size(done, seconds=1)
             self._finish_job(job, done)
-            if done.gaps and self._setup.isolation.mode != "off":
+            if done.gaps:
                 on_gaps(done.gaps)
             on_progress(len(done.tests))
 

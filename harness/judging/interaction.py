@@ -4,7 +4,7 @@ The interactor gets no end-of-file from a solution that failed. So whatever it r
 rejects for what was said, and the verdict does not depend on which of the two ended first.
 """
 
-from harness.judging.interactor_replay import Replay
+from harness.judging.interactor_replay import QUIET_SECONDS, Replay
 from harness.judging.outside import ANSWER, INPUT, Programs, Ruling
 from harness.judging.record import Hearing, Record, Stall
 from harness.problems.base import Interaction
@@ -14,7 +14,6 @@ from harness.running.process import Process
 from harness.running.program import Runner
 from harness.verdicts import ACCEPTED, Outcome, Verdict, process_failure
 
-_QUIET_SECONDS = 1.0  # after which an interactor that cannot be seen into counts as waiting
 _LEAST_PATIENCE_SECONDS = 5
 
 
@@ -75,7 +74,7 @@ class _Relay:
             self._quiet_seconds = self._asleep_seconds = 0
         else:
             self._quiet_seconds += waited
-        quiet = self._quiet_seconds >= _QUIET_SECONDS and not self.heard_the_end
+        quiet = self._quiet_seconds >= QUIET_SECONDS and not self.heard_the_end
         its_turn = not (watch.is_reading or (quiet and not watch.surely_not_reading))
 
         # Time that the interactor takes is not held against a solution that waits for it.

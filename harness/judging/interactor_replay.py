@@ -9,7 +9,7 @@ from harness.problems.transcript import JUDGE, SOLUTION
 from harness.running.events import Events
 from harness.verdicts import Run
 
-_QUIET_SECONDS = 1.0  # after which an interactor that cannot be seen into counts as waiting
+QUIET_SECONDS = 1.0  # after which an interactor that cannot be seen into counts as waiting
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,6 @@ class Replay:
                     process.look()
                     is_busy = process.watch.is_runnable or process.watch.cpu_seconds > cpu_before
                     quiet = 0 if is_busy else quiet + waited
-                    if process.is_starved or quiet > _QUIET_SECONDS:
+                    if process.is_starved or quiet > QUIET_SECONDS:
                         process.kill("done")
             return process.run, b"".join(printed)

@@ -92,3 +92,11 @@ class Report:
         if self.verdict is Verdict.JE or None in earned:
             return None
         return round(sum(points or 0 for points in earned), 6)
+
+    def _sets_by_test(self) -> dict[str, list[str]]:
+        """The names of each test's sets, with the tests in order."""
+        names: dict[str, list[str]] = {}
+        for group in self.sets:
+            for test in group.tests:
+                names.setdefault(test.name, []).append(group.name)
+        return names

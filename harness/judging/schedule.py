@@ -182,7 +182,7 @@ def judge_all(
         task = next(task for task in tasks if task.key == job.key)
         if store and keys:
             store.save(task.store_key, done, keys.of_tests)
-        if done.gaps and setup.isolation.mode != "off":
+        if done.gaps:
             on_gaps(done.gaps)
         before = task.tests_left
         task.finish_job(job, done)

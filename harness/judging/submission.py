@@ -58,7 +58,9 @@ class SubmissionJudge:
 
     @property
     def gaps(self) -> tuple[str, ...]:
-        return self._solution.sandbox.gaps()
+        """The promises that were asked for and do not hold."""
+        gaps = self._solution.sandbox.gaps()
+        return () if self._setup.isolation.mode == "off" else gaps
 
     def judge(self, test: Test, tracer: Tracer | None = None) -> TestResult:
         if tracer:

@@ -68,10 +68,7 @@ def _write_student(draft: Draft, book: Gradebook, row: Row, report: Report, stem
         reason, message, hint = report.failure
         return Details([Failure("", (), reason, _clip(message), hint)], 0, feedback_name)
 
-    sets_of = defaultdict(list)
-    for group in report.sets:
-        for test in group.tests:
-            sets_of[test.name].append(group.name)
+    sets_of = report._sets_by_test()
     failing = failures_first(report)
     allowed = share(len(book.rows), len(book.columns))
     test_stems = _file_stems(test.name for test in failing if test.transcript)

@@ -1,7 +1,6 @@
 """The JSON that `judge`, `grade` and `verify` print."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -32,10 +31,7 @@ def test_json(test: TestResult, sets: Sequence[str] = ()) -> dict[str, Any]:
 
 
 def submission_json(report: Report) -> dict[str, Any]:
-    sets_of = defaultdict(list)
-    for group in report.sets:
-        for test in group.tests:
-            sets_of[test.name].append(group.name)
+    sets_of = report._sets_by_test()
     return {
         "id": report.id,
         "name": report.name,

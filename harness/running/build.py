@@ -17,7 +17,7 @@ from harness.running.program import Naming, NotBuilt, Program
 from harness.running.sandbox import Access, Sandbox
 from harness.running.toolchains import Tool, find_tool, stamp
 from harness.support.errors import JudgeError
-from harness.support.paths import PACKAGE, cache_folder
+from harness.support.paths import PACKAGE, cache_folder, draft_beside
 from harness.support.source import Source, digest
 from harness.support.text import decode, decode_output
 from harness.verdicts import Limits, process_failure
@@ -183,7 +183,7 @@ def _as_utf8(name: str, data: bytes) -> bytes:
 
 def _keep(scratch: Path, folder: Path, links: Mapping[str, str]) -> None:
     """Copy a finished build into the cache in one step. Links made by a compiler stay behind."""
-    draft = folder.with_name(f".{os.urandom(6).hex()}.draft")
+    draft = draft_beside(folder)
     try:
         for place, folders, names in os.walk(scratch):
             folders[:] = [name for name in folders if not name.startswith(".")]

@@ -7,7 +7,7 @@ import os
 import shutil
 from pathlib import Path
 
-from .paths import cache_folder
+from .paths import cache_folder, draft_beside
 
 
 def build_native(source: Path, *flag_choices: tuple[str, ...]) -> Path | None:
@@ -22,7 +22,7 @@ def build_native(source: Path, *flag_choices: tuple[str, ...]) -> Path | None:
 
     import subprocess
 
-    draft = target.with_name(f".{os.urandom(6).hex()}.draft")
+    draft = draft_beside(target)
     for flags in flag_choices:
         command = [compiler, "-O2", *flags, "-o", str(draft), str(source)]
         if subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode == 0:

@@ -38,10 +38,15 @@ def _cache_without_a_home() -> Path:
     return root
 
 
+def draft_beside(path: Path) -> Path:
+    """An unused name on the same disk, to be renamed to `path` once it is whole."""
+    return path.parent / f".{os.urandom(6).hex()}.draft"
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a crash or a full disk leaves the old one."""
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
-    draft = path.parent / f".{os.urandom(6).hex()}.draft"
+    draft = draft_beside(path)
     try:
         # Never replace a device, or a link such as /dev/stdout.
         if path.is_symlink() or (path.exists() and not path.is_file()):

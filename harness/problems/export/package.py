@@ -1,6 +1,5 @@
 """The files of an exported package."""
 
-import os
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,7 @@ from harness.problems.base import Batch, Problem, Test, TestSet
 from harness.problems.export import bundle
 from harness.problems.packages.metadata import LEGACY
 from harness.support.errors import UsageError
-from harness.support.paths import SHIPPED
+from harness.support.paths import SHIPPED, draft_beside
 
 File = tuple[str, str | bytes]
 
@@ -34,7 +33,7 @@ _FLIPBOARD_SAMPLE = ">1 2\n>40\n>40\n>1 1\n<1\n>40\n>40\n"
 
 def export_package(problem: Problem, sets: Sequence[TestSet], target: Path, version: str) -> int:
     """Write the package whole or not at all. Returns its number of tests."""
-    draft = target.absolute().parent / f".{os.urandom(6).hex()}.draft"
+    draft = draft_beside(target.absolute())
     tests = 0
     try:
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
