@@ -14,7 +14,10 @@ from harness.support.libraries import load_library
 from harness.support.paths import PACKAGE
 
 _MOST_ENTRIES, _MOST_BYTES = 1 << 14, 1 << 19
-_FIELDS = "source sink label room bytes chunks last_at last_size unsent"
+_FIELDS = "source sink label room bytes chunks last_at last_size unsent next"
+# A guess skips the look at standard error, whose next line may so be logged a few turns late.
+# Only a long conversation that has had no such line makes any.
+_CHUNKS_BEFORE_GUESSING, _MOST_GUESSES = 10_000, 15
 
 
 class _Lane(ctypes.Structure):
@@ -37,7 +40,7 @@ def _lane_of(pipe: Pipe) -> _Lane:
 
 
 def open_relay(pipes: Sequence[Pipe], log: Log) -> "Relay | None":
-    return Relay(pipes, log) if _function() else None
+    return Relay(pipes, log) if pipes and _function() else None
 
 
 class Relay:
@@ -46,7 +49,7 @@ class Relay:
         self._entries = ctypes.create_string_buffer(8 * _MOST_ENTRIES)
         self._data = ctypes.create_string_buffer(_MOST_BYTES)
 
-    def run(self, events: Events) -> bool:
+    def run(self, events: Events, *, has_errors: bool) -> bool:
         """Until the next tick at most. Says whether it is worth running again."""
         pipes = self._pipes
         if any(pipe.buffer or pipe.source < 0 or not pipe.is_open for pipe in pipes):
@@ -54,12 +57,14 @@ class Relay:
         lanes = (_Lane * len(pipes))(*map(_lane_of, pipes))
         others = set(events.watched).difference(pipe.source for pipe in pipes)
         totals, seconds = _Totals(), events.seconds_to_tick
+        may_guess = not has_errors and sum(x.chunks for x in pipes) > _CHUNKS_BEFORE_GUESSING
         began, own_seconds = monotonic(), thread_time()
         went_well = _function()(
             lanes,
             len(pipes),
             (ctypes.c_int * len(others))(*others),
             len(others),
+            _MOST_GUESSES * may_guess,
             int(seconds * 1e6),
             self._entries,
             ctypes.c_int64(_MOST_ENTRIES),

@@ -54,8 +54,10 @@ class Supervisor:
         return pipe
 
     def step(self) -> None:
-        if self._relay and not self._relay.run(self.events):
-            self._relay = None
+        if self._relay:
+            has_errors = any(process.errors for process in self.processes)
+            if not self._relay.run(self.events, has_errors=has_errors):
+                self._relay = None
         waited = self.events.step()
         for line in self.lines:
             if line.is_running:
