@@ -1,3 +1,4 @@
+import math
 import random
 import subprocess
 import sys
@@ -19,7 +20,12 @@ LOOPS = ["python", pytest.param("c", marks=pytest.mark.needs("gcc"))]
 def using(loop, budget=simulator.WORK_BUDGET):
     compiled = compiled_loop.load() if loop == "c" else None
     assert compiled or loop == "python"
-    return mock.patch.multiple(simulator, WORK_BUDGET=budget, _compiled_loop=lambda: compiled)
+    return mock.patch.multiple(
+        simulator,
+        WORK_BUDGET=budget,
+        ROLLS_IN_PYTHON=0 if compiled else math.inf,
+        _compiled_loop=lambda: compiled,
+    )
 
 
 def assert_agrees(board, limit):
@@ -64,10 +70,12 @@ def test_a_game_tells_each_press_and_flips_what_the_ball_leaves():
     ]
 
 
+@pytest.mark.parametrize("loop", LOOPS)
 @settings(max_examples=400)
 @given(all_boards, st.integers(0, 1500))
-def test_the_fast_simulator_equals_the_plain_one(board, limit):
-    assert_agrees(board, limit)
+def test_the_fast_simulator_equals_the_plain_one(loop, board, limit):
+    with using(loop):
+        assert_agrees(board, limit)
 
 
 @pytest.mark.parametrize("loop", LOOPS)
@@ -111,6 +119,24 @@ def test_counters_need_no_more_than_the_memo(k, corridors):
     with mock.patch.object(simulator, "_compiled_loop", side_effect=AssertionError):
         assert roll(board, k) == Roll("goal", k, (2, len(board.front[0])))
         assert roll(board, k - 1)[:2] == ("rolling", k - 1)
+
+
+@pytest.mark.needs("gcc")
+@pytest.mark.parametrize("k", [1, 2**19 + 1, 10**6, 2**50 - 3])
+def test_the_memo_in_c_takes_a_counter_by_itself(k):
+    board = counter(k, 50)
+    with using("c"), mock.patch.object(simulator, "_skip_ahead", side_effect=AssertionError):
+        assert roll(board, k) == Roll("goal", k, (2, len(board.front[0])))
+        assert roll(board, k - 1)[:2] == ("rolling", k - 1)
+
+
+@pytest.mark.needs("gcc")
+@pytest.mark.parametrize("bits", range(58, 68))
+def test_the_memo_in_c_hands_on_what_is_too_large_for_it(bits):
+    k = 2**bits - 1
+    with using("c"):
+        assert roll(counter(k, bits), k)[:2] == ("goal", k)
+        assert_agrees(counter(k, bits), 50)
 
 
 def test_a_loop_is_skipped_whatever_the_limit():

@@ -6,6 +6,8 @@ Exported validators carry this file, so it needs only Python 3.9 and `board.py`.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
+from itertools import count
 
 from .board import Board, Roll
 
@@ -20,9 +22,12 @@ _DIGITS = bytes.maketrans(b"012345", bytes(range(6)))
 
 WORK_BUDGET = 4000  # memo entries and moves between switches, before we roll press by press
 MOST_SWITCHES = 300  # the memo recurses once for each
+ROLLS_IN_PYTHON = 300  # by then the memo in C would have paid for its loading
+_rolls = count()
 
 # (cells, width, cell, most presses) -> (cell, presses made, direction of the last one)
 Loop = Callable[[bytearray, int, int, int], "tuple[int, int, int]"]
+Memo = Callable[[bytearray, int, int, int, int], "tuple[int, int, int, bool] | None"]
 
 
 def roll(board: Board, limit: int) -> Roll:
@@ -39,7 +44,9 @@ def _roll(board: Board, limit: int, needs_resting_place: bool) -> Roll:
     width = len(board.front[0]) + 1
     cells = _flatten(board, width)
     start = board.start[0] * width + board.start[1]
-    cell, direction, presses, gave_up = _skip_ahead(cells, width, start, limit)
+    memo = _compiled_memo() if next(_rolls) >= ROLLS_IN_PYTHON else None
+    skipped = memo(cells, width, start, limit, WORK_BUDGET) if memo else None
+    cell, direction, presses, gave_up = skipped or _skip_ahead(cells, width, start, limit)
 
     if direction == cells[cell] & 15 != _GOAL:
         presses -= 1  # stopped in the middle of a press, which the loop will count again
@@ -222,3 +229,12 @@ def _compiled_loop() -> Loop | None:
     except ImportError:  # an exported validator, or a Python without ctypes
         return None
     return load()
+
+
+@cache
+def _compiled_memo() -> Memo | None:
+    try:
+        from .compiled_memo import skip_ahead
+    except ImportError:
+        return None
+    return skip_ahead
