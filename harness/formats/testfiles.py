@@ -54,7 +54,7 @@ class Case:
         """The input and the answer."""
         if not self.is_whole:
             raise JudgeError("a test was to be judged before its files were made")
-        return as_plain_text(self.input), as_plain_text(self.answer)
+        return as_plain_text(self.input, holds=True), as_plain_text(self.answer, holds=True)
 
     @property
     def fingerprint(self) -> str:
@@ -100,11 +100,14 @@ def stored_file(path: Path) -> Data:
     return cached_file(path) if is_unpacked(path) else Data(path.absolute())
 
 
-def as_plain_text(data: Data) -> Data:
-    """A text file as UTF-8 with LF line ends, however it was saved. Other files stay whole."""
+def as_plain_text(data: Data, *, holds: bool = False) -> Data:
+    """A text file as UTF-8 with LF line ends, however it was saved. Other files stay whole.
+
+    If it `holds` what it has opened, that need not be opened again.
+    """
     opened = data.open()
     if all(each.isascii() and b"\r" not in each and b"\0" not in each for each in pieces(opened)):
-        return data
+        return Data(opened) if holds else data
     if not isinstance(opened, bytes) and (plain := _large_utf8_as_plain_text(opened)):
         return plain
     content = bytes(opened)
@@ -135,8 +138,8 @@ def list_files(folder: Path, inside: Path | None = None) -> list[str]:
     """Every file's relative path, hidden ones aside. Links must lead `inside`, if given."""
     names: list[str] = []
     try:
-        for path in _walk(folder, inside and inside.resolve(), (folder.resolve(),)):
-            names.append(path.relative_to(folder).as_posix())
+        for name in _walk(folder, "", inside and inside.resolve(), (folder.resolve(),)):
+            names.append(name)
             if len(names) > MAX_FILES:
                 raise UsageError(f"{folder}: holds more than the limit of {MAX_FILES} files.")
     except OSError as error:
@@ -144,20 +147,23 @@ def list_files(folder: Path, inside: Path | None = None) -> list[str]:
     return sorted(names)
 
 
-def _walk(folder: Path, inside: Path | None, parents: tuple[Path, ...]) -> Iterator[Path]:
-    for path in folder.iterdir():
-        if path.name.startswith(".") or path.name == "__MACOSX":
-            continue
-        if path.is_symlink():
-            real, shown = Path(os.path.realpath(path)), printable(str(path))
-            if not path.exists() or real in parents:
+def _walk(
+    folder: Path, prefix: str, inside: Path | None, parents: tuple[Path, ...]
+) -> Iterator[str]:
+    with os.scandir(folder) as found:
+        entries = [each for each in found if each.name[0] != "." and each.name != "__MACOSX"]
+    for entry in entries:
+        if entry.is_symlink():
+            real, shown = Path(os.path.realpath(entry)), printable(str(folder / entry.name))
+            if not os.path.exists(entry) or real in parents:
                 raise UsageError(f"{shown}: this link leads nowhere, or in a circle. Remove it.")
             if inside and not real.is_relative_to(inside):
                 raise UsageError(f"{shown}: this link leaves the package. Replace it with a copy.")
-        if path.is_dir():
-            yield from _walk(path, inside, (*parents, path.resolve()))
-        elif path.is_file():
-            yield path
+        if entry.is_dir():
+            path = folder / entry.name
+            yield from _walk(path, f"{prefix}{entry.name}/", inside, (*parents, path.resolve()))
+        elif entry.is_file():
+            yield prefix + entry.name
 
 
 def choose_sets(sets: Sequence[TestSet], names: Sequence[str], problem: str) -> list[TestSet]:

@@ -80,7 +80,7 @@ class Spool:
 
 
 def open_bytes(path: Path) -> Bytes:
-    with path.open("rb") as file:
+    with open(path, "rb", buffering=0) as file:
         if os.fstat(file.fileno()).st_size <= MOST_IN_MEMORY:
             return file.read()
         return FileBytes(os.dup(file.fileno()), str(path))

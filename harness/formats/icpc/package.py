@@ -15,7 +15,7 @@ from harness.formats.icpc.metadata import CURRENT, LEGACY, read_metadata
 from harness.formats.icpc.scoring import Scoring
 from harness.formats.icpc.sets import scored_sets
 from harness.formats.icpc.testdata import DataReader
-from harness.formats.testfiles import Case, as_plain_text, choose_sets
+from harness.formats.testfiles import Case, choose_sets
 from harness.formats.unpacked import unpacked
 from harness.model.abilities import HasExamples, Stressable
 from harness.model.compare import Comparison
@@ -110,7 +110,7 @@ class Package(Problem, HasExamples, Stressable):
 
     def referee(self, test: Test) -> Batch | Interactive:
         case, worth, passes = test.data.case, test.data.worth, self.metadata.passes
-        given, answer = as_plain_text(case.input), as_plain_text(case.answer)
+        given, answer = case.as_plain_texts()
         limits = self.metadata.validator_limits
         validators = tuple(
             Validator(source, "icpc", case.validator_args, limits, worth=worth)

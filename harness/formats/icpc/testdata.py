@@ -1,5 +1,6 @@
 """A package's data/ folder, as a tree of folders with their inherited settings."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -91,7 +92,7 @@ class DataReader:
         for name in list_files(data) if data.is_dir() else []:
             if not name.lower().endswith((".in", ".ans")) or ".files/" in name:
                 continue
-            shown, top = printable(str(data / name)), name.split("/")[0]
+            shown, top = printable(f"{data}/{name}"), name.split("/")[0]
             if top.startswith(("invalid_", "valid_", "bad", "testing_tool", "fuzz")):
                 continue
             if top not in ("sample", "secret"):
@@ -148,9 +149,9 @@ class DataReader:
         return settings
 
     def _read_test(self, name: str, extras: list[str], settings: Settings) -> Test:
-        base = self.root / "data" / name
-        if self.metadata.version != LEGACY and (own := Path(f"{base}.yaml")).is_file():
-            keys = read_keys(self.metadata.load_settings(own), _CASE_KEYS, _IDLE_KEYS)
+        base = f"{self.root}/data/{name}"
+        if self.metadata.version != LEGACY and os.path.isfile(own := f"{base}.yaml"):
+            keys = read_keys(self.metadata.load_settings(Path(own)), _CASE_KEYS, _IDLE_KEYS)
             settings = _merged(settings, keys)
         self.settings[name] = settings
         validator, arguments = self._validation(settings)
@@ -167,7 +168,7 @@ class DataReader:
 
     def _file(self, path: Path) -> Data:
         """A file that is linked into several groups is hashed once."""
-        return self._files.setdefault(path.resolve(), stored_file(path))
+        return self._files.setdefault(path.resolve() if path.is_symlink() else path, stored_file(path))
 
     def _validation(self, settings: Settings) -> tuple[str, tuple[str, ...]]:
         """Which validator checks a test ("" for all), and its arguments."""

@@ -237,9 +237,7 @@ class Sandbox:
                     try:
                         os.unlink(name, dir_fd=fd)
                     except (IsADirectoryError, PermissionError):
-                        import shutil
-
-                        shutil.rmtree(name, dir_fd=fd)
+                        _remove_folder(name, fd)
         except (OSError, RecursionError):
             return False  # a new launcher brings a new folder
         return True
@@ -254,10 +252,15 @@ class Sandbox:
             if not os.access("/".join(parts[:depth]), os.F_OK, dir_fd=home):
                 os.mkdir("/".join(parts[:depth]), dir_fd=home)
         if parts[-1]:
-            with open(os.open(name, os.O_WRONLY | os.O_CREAT, 0o755, dir_fd=home), "wb") as file:
-                file.write(content)
+            fd = os.open(name, os.O_WRONLY | os.O_CREAT, 0o755, dir_fd=home)
+            try:
+                left = memoryview(content)
+                while left:
+                    left = left[os.write(fd, left) :]
                 if self._may_chmod and os.getuid() == 0:  # a launcher of root's is another user
-                    os.fchown(file.fileno(), os.fstat(home).st_uid, -1)
+                    os.fchown(fd, os.fstat(home).st_uid, -1)
+            finally:
+                os.close(fd)
 
     def read_file(self, name: str, limit: int) -> bytes:
         """What a program left in its scratch folder; empty unless it is a plain file there."""
@@ -269,7 +272,17 @@ class Sandbox:
 
     def read_folder(self, name: str, limit: int) -> dict[str, bytes]:
         """The files under a folder of the scratch folder, by their paths from the latter."""
-        top = self.folder / name
-        found = [] if top.is_symlink() else [f"{at}/{n}" for at, _, ns in os.walk(top) for n in ns]
+        top = f"{self.folder}/{name.rstrip('/')}"
+        walked = () if os.path.islink(top) else os.walk(top)
+        found = [f"{at}/{each}" for at, _, files in walked for each in files]
         names = sorted(os.path.relpath(path, self.folder) for path in found)
         return {name: self.read_file(name, limit) for name in names}
+
+
+def _remove_folder(name: str, parent: int) -> None:
+    try:
+        os.rmdir(name, dir_fd=parent)  # as a validator's feedback folder often is, it may be empty
+    except OSError:
+        import shutil
+
+        shutil.rmtree(name, dir_fd=parent)
