@@ -22,7 +22,7 @@ from harness.support.errors import UsageError
 from harness.support.text import plural, printable
 from harness.workflows.inputs import InputFinding, check_inputs
 from harness.workflows.time_limit import Runs, derive_time_limit, ready_for
-from harness.workflows.verify import Finding, Verifier
+from harness.workflows.verify import Finding, Verifier, with_pypy
 
 _MAX_LINES = 20
 
@@ -32,7 +32,10 @@ _MAX_LINES = 20
 @options.shared_options(without=("problem", "k", "language", *options.OTHER_PROBLEMS))
 @click.option("--all-tests", is_flag=True, help="Go on after a timeout, however long it takes.")
 @click.option("--skip-inputs", is_flag=True, help="Do not run the input validators.")
-def command(path: str, as_json: bool, all_tests: bool, skip_inputs: bool, **shared: Any) -> int:
+@click.option("--pypy", is_flag=True, help="Run the Python submissions with PyPy, as Kattis does.")
+def command(
+    path: str, as_json: bool, all_tests: bool, skip_inputs: bool, pypy: bool, **shared: Any
+) -> int:
     """Check that a problem's own solutions get the verdicts that it expects of them."""
     with options.open_session({**shared, "problem": _named(path)}, timed=False) as session:
         settings, problem = session.settings, session.settings.problem
@@ -41,10 +44,12 @@ def command(path: str, as_json: bool, all_tests: bool, skip_inputs: bool, **shar
                 f"{problem.name} has no submissions to verify. A package keeps them in "
                 "submissions/accepted and the like."
             )
+        if pypy:
+            examples = [with_pypy(example, settings) for example in examples]
         settings = ready_for(examples, settings)
         known: Runs = {}
         if settings.lacks_time_limit:
-            settings, known = derive_time_limit(settings, session.workers)
+            settings, known = derive_time_limit(settings, examples, session.workers)
         if not as_json:
             click.echo(_heading(settings, problem.format_name()))
         validators, given = ((), ()) if skip_inputs else problem.input_checks(session.sets)

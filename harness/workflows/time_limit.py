@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from time import monotonic
 
 from harness.judging.settings import Settings
 from harness.judging.solutions import load_solution
@@ -19,9 +20,10 @@ from harness.scheduling.scheduler import Entry, judge_all
 from harness.support.cache import read_note, write_note
 from harness.support.errors import JudgeError, UsageError
 from harness.support.source import Source, digest
-from harness.support.warnings import collected_warnings
+from harness.support.warnings import collected_warnings, warn
 
 TRIAL_SECONDS = 60  # the limit while the limit is being found
+_SILENT_SECONDS = 10
 _NOTES = "time-limits"
 _MANY = 4  # sources, from which a precompiled header saves more than it costs
 
@@ -39,10 +41,15 @@ def ready_for(examples: Sequence[Example], settings: Settings) -> Settings:
 
 
 def settle_time_limit(settings: Settings, workers: Workers) -> Settings:
-    return derive_time_limit(settings, workers)[0]
+    assert isinstance(settings.problem, HasExamples)
+    with collected_warnings():  # which are for the problem's author, and `verify` gives them
+        examples = settings.problem.examples()
+    return derive_time_limit(settings, examples, workers)[0]
 
 
-def derive_time_limit(settings: Settings, workers: Workers) -> tuple[Settings, Runs]:
+def derive_time_limit(
+    settings: Settings, examples: Sequence[Example], workers: Workers
+) -> tuple[Settings, Runs]:
     """The settings with a limit, and those of the runs just made that hold under it too.
 
     The limit is kept until the package or a toolchain changes, so verdicts do not drift.
@@ -50,8 +57,6 @@ def derive_time_limit(settings: Settings, workers: Workers) -> tuple[Settings, R
     problem = settings.problem
     assert isinstance(problem, HasExamples)
     tests = list({t.name: t for group in problem.test_sets([], []) for t in group.tests}.values())
-    with collected_warnings():  # which are for the problem's author, and `verify` gives them
-        examples = problem.examples()
     timed = [
         (example, example.source)
         for example in examples
@@ -110,10 +115,20 @@ def _try_out(
     for example in examples:
         which = tuple(example.bounds_below(test.name) for test in tests)
         batches.setdefault(which, []).append(entry_for(example, trial))
-    reports = {}
+    reports, began = {}, monotonic()
+
+    def explain_the_wait(_: int) -> None:
+        if monotonic() - began > _SILENT_SECONDS:
+            warn(
+                f"{trial.problem.name} states no time limit, so its own solutions are being "
+                "timed. That is done once; --time-limit SECONDS skips it."
+            )
+
     for which, entries in batches.items():
         chosen = TestSet("all", [test for test, timed in zip(tests, which, strict=True) if timed])
-        for report in judge_all(trial, entries, [chosen], workers, stop="slow"):
+        for report in judge_all(
+            trial, entries, [chosen], workers, stop="slow", on_progress=explain_the_wait
+        ):
             if report.reason == "judge":
                 raise JudgeError(f"{trial.problem.name}, {report.name}: {report.message}")
             reports[report.name] = report

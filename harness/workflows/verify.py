@@ -14,6 +14,7 @@ from harness.model.verdicts import Verdict
 from harness.scheduling.jobs import StopRule, Workers
 from harness.scheduling.scheduler import Entry, judge_all
 from harness.support.errors import JudgeError
+from harness.support.source import Source
 from harness.workflows.expectations import mismatches
 from harness.workflows.time_limit import entry_for, slowest_seconds
 
@@ -130,6 +131,16 @@ class Verifier:
                 if "TLE" in map(formats_verdict, report.tests):
                     return True
         return False
+
+
+def with_pypy(example: Example, settings: Settings) -> Example:
+    """The same example, but run by PyPy if it is in Python."""
+    source = None if example.skip else entry_for(example, settings).program
+    if not isinstance(source, Source):
+        return example
+    language = settings.language_of(source)
+    is_python = language and language.name == "python"
+    return replace(example, source=replace(source, language="pypy")) if is_python else example
 
 
 def _scores(example: Example) -> bool:

@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+import harness
 from harness.formats.solution_folders import examples_in
 from harness.model.examples import matches
 from harness.scheduling.workers import LocalWorkers
@@ -131,6 +132,22 @@ def test_the_time_limit_is_derived_once_from_the_slowest_accepted_run(tmp_path):
     assert 3 <= first == second
 
 
+@pytest.mark.needs("pypy3")
+def test_python_submissions_can_be_timed_and_judged_under_pypy(tmp_path):
+    needs_pypy = "import sys\nassert sys.implementation.name == 'pypy'\n" + DOUBLES
+    folder = package(tmp_path, CURRENT, {"submissions/accepted/a.py": needs_pypy})
+    assert verify(folder, "--pypy", status=0)["submissions"][0]["language"] == "pypy"
+    assert verify(folder, status=1)["submissions"][0]["verdict"] == "RE"
+
+
+def test_a_long_wait_for_the_time_limit_is_explained(tmp_path, monkeypatch):
+    monkeypatch.setattr("harness.workflows.time_limit._SILENT_SECONDS", 0)
+    solution = f"# {tmp_path}, so that no limit is cached\n{DOUBLES}"
+    folder = package(tmp_path, CURRENT, {"submissions/accepted/a.py": solution})
+    with pytest.warns(UserWarning, match="being timed.*--time-limit"):
+        harness.judge(folder / "submissions" / "accepted" / "a.py", problem=folder)
+
+
 def test_without_a_limit_or_a_solution_the_user_is_asked(tmp_path):
     folder = package(tmp_path, "", {"submissions/wrong_answer/a.py": "print(0)"})
     assert "--time-limit" in run_harness("verify", folder, status=2).stderr
@@ -245,7 +262,7 @@ def test_the_runs_that_set_the_limit_are_not_made_again(tmp_path):
     files = {**TWO_TESTS, **ACCEPTED}
     settings, sets = settle(Choices(problem=str(package(tmp_path, "name: again", files))), print)
     with closing(LocalWorkers(1)) as workers:
-        settings, runs = derive_time_limit(settings, workers)
+        settings, runs = derive_time_limit(settings, settings.problem.examples(), workers)
         [finding] = Verifier(settings, sets, workers, known=runs).check(settings.problem.examples())
     assert len(finding.report.tests) == 2
     assert finding.report.tests == runs["accepted/a.py"]  # to the microsecond
