@@ -56,11 +56,11 @@ class Events:
     def step(self) -> float | None:
         """Serve what is ready. Once a tick, returns how long the judge was kept waiting."""
         began = monotonic()
-        timeout = max(0, self._next_tick - began)
+        timeout = self._next_tick - began if began < self._next_tick else 0
         ready = self._poller.poll(timeout * 1000)
         now = monotonic()
         # More than the timeout means that the judge itself was held up, or suspended.
-        self._waited += min(now - began, timeout)
+        self._waited += now - began if now - began < timeout else timeout
         for fd, _ in ready:
             self._was_woken = True
             if handler := self._handlers.get(fd):

@@ -22,8 +22,8 @@ class Pipe:
         self.source = self.sink = -1
         self.on_data: Callable[[bytes], object] | None = None
         self.limit = UNBOUNDED  # what the source prints beyond this is dropped
-        self.on_limit: Callable[[], object] = lambda: None
-        self.on_end: Callable[[], object] = lambda: None
+        self.on_limit: Callable[[], object] = _nothing
+        self.on_end: Callable[[], object] = _nothing
         self.buffer = bytearray()
         self.bytes_read = self.bytes_written = self.chunks = 0
         self.last_bytes = b""  # enough of them to quote an unfinished token
@@ -120,6 +120,8 @@ class Pipe:
             if fd >= 0:
                 self._drop(fd)
         self.source = self.sink = self._spare_reader = -1
+        # These lead back here, and a cycle would keep a test's buffers until the next collection.
+        self.on_data, self.on_limit, self.on_end = None, _nothing, _nothing
 
     def _read(self) -> bool:
         try:
@@ -181,6 +183,10 @@ class Pipe:
             self._events.forget(fd)
             os.close(fd)
         return -1
+
+
+def _nothing() -> None:
+    pass
 
 
 def _has_reader(sink: int) -> bool:

@@ -76,6 +76,7 @@ class Process:
 
     def close(self) -> None:
         self._errors.close()
+        self.on_errors = None
         if self._their_errors >= 0:
             os.close(self._their_errors)
             self._their_errors = -1
