@@ -49,6 +49,15 @@ def test_a_long_conversation_is_recorded_to_its_last_line(tmp_path, monkeypatch,
     assert test.transcript.endswith(b">18999\n<19000\n>19000\n")
 
 
+def test_standard_error_keeps_its_place_late_in_a_long_conversation(tmp_path):
+    solution = COUNTS_UP + "    if number in (15_000, 18_998): print('at', number, file=sys.stderr)"
+    interactor = ANSWERS_COUNTING.format(fails_at=19_000)
+    [test] = judge_with(tmp_path, solution, interactor, 20_000, jobs=1).tests
+    assert test.stderr == "at 15000\nat 18998\n"
+    assert test.timeline.index(b">18998") < test.timeline.index(b"at 18998")
+    assert test.timeline.index(b"at 18998") < test.timeline.index(b"<19000")
+
+
 @pytest.mark.parametrize("before", [1000, 3_000_000])
 def test_an_interactor_that_forgets_to_flush_is_at_fault_however_late(tmp_path, before):
     interactor = f"""import os, sys
