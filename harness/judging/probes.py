@@ -18,8 +18,10 @@ def probe_stage(probe: Probe, evidence: Evidence, log: Log) -> Stage | None:
         solutions = tuple(party._replace(on_terminal=True) for party in stage.solutions)
         return stage._replace(solutions=solutions)
     referee = evidence.traces[-1].stage.referee
-    if not isinstance(referee, Party) or referee.link is Link.STAND_IN:
+    if not isinstance(referee, Party):
         return None
+    if referee.link is Link.STAND_IN:
+        return Stage(referee=referee) if probe is Probe.REFEREE_TOLD_NOTHING else None
     if probe is Probe.CHECKER_ON_THE_ANSWER:
         answer = referee.files[ANSWER]
         checker = referee._replace(files={**referee.files, OUTPUT: answer}, stdin=answer)

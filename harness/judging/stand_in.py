@@ -23,6 +23,11 @@ def answer_calls(scene: Scene, tool: Sandbox, stage: Stage) -> None:
         assert scene.referee
         if scene.referee.stopped or not caller.isdecimal():
             return
+        to_tool, from_tool = (tool.folder / f".{caller}.{end}" for end in ("out", "in"))
+        if not stage.solutions:  # a probe, in which the tool is told nothing
+            scene.script.append(silence := scene.new_pipe())
+            join_fifos(scene.referee, (silence, to_tool), (scene.new_pipe(keeps=False), from_tool))
+            return
         busy = [line for line in latest if line.solution.run is None]
         if len(busy) == MAX_AT_ONCE:
             raise JudgeError(f"the testing tool ran more than {MAX_AT_ONCE} solutions at once")
@@ -33,7 +38,6 @@ def answer_calls(scene: Scene, tool: Sandbox, stage: Stage) -> None:
         for line in busy:
             for pipe in (line.up, line.down):
                 pipe.label |= latest.index(line) + 1 << 8
-        to_tool, from_tool = (tool.folder / f".{caller}.{end}" for end in ("out", "in"))
         join_fifos(scene.referee, (up, to_tool), (down, from_tool))
         scene.hear_referee(down, up)
         is_used = number < len(latest)

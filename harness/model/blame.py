@@ -31,6 +31,11 @@ class Probe(Enum):
     CHECKER_ON_THE_ANSWER = auto()  # given the jury's own answer as the output
 
 
+# A referee that chokes in the same way without the solution's words did not choke on them.
+_ON_THE_ANSWER = Probe.CHECKER_ON_THE_ANSWER, "on the test's own answer"
+_TOLD_NOTHING = Probe.REFEREE_TOLD_NOTHING, "when it is told nothing"
+
+
 class Evidence(NamedTuple):
     traces: Sequence[Trace]  # every stage but the last was accepted
     buffering: Buffering = Buffering()
@@ -95,14 +100,16 @@ def _weigh_rejection(evidence: Evidence, trace: Trace) -> Outcome | Probe:
     if not isinstance(referee, Party) or not referee.validator or not run or run.stopped:
         return ruling.outcome
     is_checker = not trace.stage.solutions
-    if is_checker and ruling.choked:
-        if Probe.CHECKER_ON_THE_ANSWER not in evidence.probes:
-            return Probe.CHECKER_ON_THE_ANSWER
-        rerun = evidence.probes[Probe.CHECKER_ON_THE_ANSWER]
-        if rerun and rerun.referee_run and _place_of(rerun.referee_run) == _place_of(run):
-            message = "the problem's checker crashed, as it does on the test's own answer"
-            return Outcome("judge", f"{message}\n{run.stderr}".strip())
     if is_checker or referee.link is Link.STAND_IN:
+        if not ruling.choked:
+            return ruling.outcome
+        probe, when = _ON_THE_ANSWER if is_checker else _TOLD_NOTHING
+        if probe not in evidence.probes:
+            return probe
+        rerun = evidence.probes[probe]
+        if rerun and rerun.referee_run and _place_of(rerun.referee_run) == _place_of(run):
+            message = f"the problem's {referee.role} crashed, as it does {when}"
+            return Outcome("judge", f"{message}\n{run.stderr}".strip())
         return ruling.outcome
     if referee.validator.convention == "plain":  # whose failure looks like a rejection
         if Probe.REFEREE_TOLD_NOTHING not in evidence.probes:

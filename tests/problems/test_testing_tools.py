@@ -162,3 +162,12 @@ def test_the_folder_that_was_handed_out_serves_as_the_tests(tmp_path):
     options = "judge", "a.py", "--testing-tool", "testing_tool.py"
     assert "--tests" in run_harness(*options, cwd=tmp_path, status=2).stderr
     run_harness(*options, "--tests", ".", cwd=tmp_path, status=0)
+
+
+def test_a_tool_that_chokes_on_its_own_test_is_at_fault(judge):
+    tool = BY_STDIN + STARTS + "child = start()\nint(ask(child, number))\n"
+    assert judge("print('eight')", tool).verdict == "WA"
+    broken = tool.replace("ask(child, number)", "f'{number} 5'")
+    for solution in (DOUBLES, "print('eight')"):
+        failed = judge(solution, broken)
+        assert failed.verdict == "JE" and "invalid literal" in failed.message
