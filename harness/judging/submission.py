@@ -104,8 +104,6 @@ class SubmissionJudge:
             tracer.begin(test.name)
         try:
             return self._trial.run(test, Log(tracer))
-        except (JudgeError, OSError) as error:
-            return TestResult(test.name, test.k, "judge", str(error))
         finally:
             if tracer:
                 tracer.end()

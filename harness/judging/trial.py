@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from harness.judging.execute import execute
 from harness.judging.hints import with_hint
@@ -48,13 +49,21 @@ class Trial:
         self._last_on_terminal: tuple[object, Trace | None] | None = None
 
     def run(self, test: Test, log: Log) -> TestResult:
+        try:
+            return self._run(test, log)
+        except (JudgeError, OSError) as error:
+            return TestResult(test.name, test.k, "judge", str(error))
+
+    @cached_property
+    def _wants_fifos(self) -> bool:
+        from harness.judging.stubs import wants_fifos
+
+        return wants_fifos(self._program, self._settings.grader)
+
+    def _run(self, test: Test, log: Log) -> TestResult:
         referee = self._settings.problem.referee(test)
         if isinstance(referee, Interactive) and referee.interactor.convention == "cms":
-            from harness.judging.stubs import wants_fifos
-
-            referee = replace(
-                referee, gives_fifos=wants_fifos(self._program, self._settings.grader)
-            )
+            referee = replace(referee, gives_fifos=self._wants_fifos)
         evidence = Evidence(run_stages(referee, self._runners, log), self._buffering)
         while isinstance(found := blame(evidence), Probe):
             evidence = self._with_probe(found, evidence, log)

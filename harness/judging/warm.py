@@ -12,7 +12,6 @@ from harness.model.results import TestResult
 from harness.model.verdicts import Limits
 from harness.running.build.program import Program
 from harness.running.sandbox.sandbox import warm_loop
-from harness.support.errors import JudgeError
 from harness.support.text import printable
 from harness.support.warnings import warn
 
@@ -43,10 +42,7 @@ class WarmSearch:
     def judge(self, test: Test, afresh: Callable[[], TestResult]) -> TestResult:
         if self.has_differed:
             return afresh()
-        try:
-            warm = self._trial.run(test, Log())
-        except (JudgeError, OSError) as error:
-            warm = TestResult(test.name, test.k, "judge", str(error))
+        warm = self._trial.run(test, Log())
         is_near = self._is_near_a_limit(warm)
         if warm.reason == "ok" and not is_near and next(self._passes) % _CONFIRM_EVERY:
             return warm

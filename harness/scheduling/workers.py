@@ -1,6 +1,5 @@
 """Where jobs run: in this process at first, then in a pool if there is enough to do."""
 
-import math
 from time import monotonic
 
 from harness.model.log import Tracer
@@ -20,15 +19,16 @@ class LocalWorkers:
         self._tracer, self._here = tracer, JobRunner(tracer)
         self._waiting: list[Job] = []
         self._seconds_alone = 0.0
+        self._has_much_to_do = False
         self._pool: Workers | None = None
 
     @property
     def slots(self) -> int:
-        return self._jobs if self._seconds_alone > _ALONE_SECONDS else 1
+        return self._jobs if self._has_much_to_do else 1
 
     def submit(self, job: Job) -> None:
         if job.settings.many_sources:  # or the first would be compiled with the other cores idle
-            self._seconds_alone = math.inf
+            self._has_much_to_do = True
         if self.slots == 1 and not job.settings.problem.runs_apart:
             self._waiting.append(job)
             return
@@ -47,6 +47,7 @@ class LocalWorkers:
             job = self._waiting.pop(0)
             result = self._here.run(job)
         self._seconds_alone += monotonic() - began
+        self._has_much_to_do |= self._seconds_alone > _ALONE_SECONDS
         return job, result
 
     def close(self) -> None:
