@@ -10,7 +10,7 @@ from harness.model.problem import CHOSEN_K, Problem, Test, TestSet
 from harness.model.results import Report, TestResult
 from harness.model.verdicts import Outcome
 from harness.scheduling.jobs import Job, JobResult, StopRule, Workers, stops
-from harness.scheduling.tasks import Task, run_tasks
+from harness.scheduling.tasks import ScheduledTask, run_tasks
 from harness.support.errors import JudgeError
 from harness.support.source import Command, Source
 
@@ -72,7 +72,7 @@ class _Plan(NamedTuple):
     on_progress: Callable[[int], None]
 
 
-class Submission(Task):
+class Submission(ScheduledTask):
     def __init__(self, entry: Entry, plan: _Plan) -> None:
         self.failure = entry.program if isinstance(entry.program, Outcome) else None
         program = None if isinstance(entry.program, Outcome) else entry.program

@@ -19,7 +19,7 @@ _OPEN_PER_SLOT = 8  # tasks held in memory while an earlier one is still running
 _serial = count()
 
 
-class Task(ABC):
+class ScheduledTask(ABC):
     """One program on its way through some tests."""
 
     job_seconds = 0.5
@@ -68,7 +68,7 @@ class Task(ABC):
         self.settle(job, done)
 
 
-AnyTask = TypeVar("AnyTask", bound=Task)
+AnyTask = TypeVar("AnyTask", bound=ScheduledTask)
 
 
 def run_tasks(tasks: Iterable[AnyTask], workers: Workers) -> Iterator[AnyTask]:

@@ -13,7 +13,7 @@ from harness.model.verdicts import Outcome, Verdict
 from harness.scheduling.jobs import Job, JobResult, Workers
 from harness.scheduling.keys import Keys
 from harness.scheduling.store import Span, Store
-from harness.scheduling.tasks import Task, run_tasks
+from harness.scheduling.tasks import ScheduledTask, run_tasks
 from harness.support.source import Command, Source, digest
 
 MAX_DETAILS = 100
@@ -39,7 +39,7 @@ class Certificate:
         return first.verdict if first else Verdict.AC
 
 
-class Certifier(Task):
+class Certifier(ScheduledTask):
     job_seconds = 1
 
     def __init__(

@@ -9,7 +9,7 @@ from harness.model.problem import Test
 from harness.model.results import TestResult
 from harness.running.build.program import NotBuilt
 from harness.scheduling.jobs import Job, JobResult, Workers
-from harness.scheduling.tasks import Task, run_tasks
+from harness.scheduling.tasks import ScheduledTask, run_tasks
 from harness.support.errors import JudgeError
 from harness.support.source import Command, Source
 from harness.workflows.stress.candidates import Candidate
@@ -23,7 +23,7 @@ class Judged(NamedTuple):
     result: TestResult
 
 
-class Trials(Task):
+class Trials(ScheduledTask):
     """One solution, with its launchers kept open from one stream of candidates to the next."""
 
     job_seconds = 0.2
