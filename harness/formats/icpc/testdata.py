@@ -168,7 +168,8 @@ class DataReader:
 
     def _file(self, path: Path) -> Data:
         """A file that is linked into several groups is hashed once."""
-        return self._files.setdefault(path.resolve() if path.is_symlink() else path, stored_file(path))
+        real = path.resolve() if path.is_symlink() else path
+        return self._files.setdefault(real, stored_file(path))
 
     def _validation(self, settings: Settings) -> tuple[str, tuple[str, ...]]:
         """Which validator checks a test ("" for all), and its arguments."""
