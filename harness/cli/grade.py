@@ -105,7 +105,7 @@ def command(
         typed |= _as_typed(served.options(as_stored(typed)))
         note(f"{paths[0]} is a server's folder, and is graded with the server's own settings.")
     given = typed | _as_typed(last.carried_over(as_stored(typed), bool(only), note))
-    assignment = _assignment(given).hiding(out, *paths)
+    assignment = _assignment(given, jobs).hiding(out, *paths)
     last.compare(as_stored(given), assignment, out)
     assignment, private_sets = last.with_private(assignment, private, note)
     now = last.after(assignment.title, as_stored(given), private_sets, bool(only))
@@ -172,7 +172,7 @@ def _as_typed(carried: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _assignment(given: dict[str, Any]) -> Assignment:
+def _assignment(given: dict[str, Any], jobs: int | None) -> Assignment:
     due = given["due"] and parse_due(given["due"])
     if given["due"] and not due:
         raise UsageError(
@@ -185,9 +185,9 @@ def _assignment(given: dict[str, Any]) -> Assignment:
                 f"{flag(own)} is about one problem, and --assignment names its own. Write it in "
                 f"an exercise of {given['assignment']}."
             )
-        assignment = load_assignment(given["assignment"], choices, given["starter"])
+        assignment = load_assignment(given["assignment"], choices, given["starter"], jobs)
     else:
-        task = make_task(choices, starter=given["starter"])
+        task = make_task(choices, starter=given["starter"], jobs=jobs)
         assignment = Assignment(task.exercise.problem, [task])
     deadline = assignment.deadline._replace(due=due or assignment.deadline.due)
     return replace(assignment, deadline=deadline)

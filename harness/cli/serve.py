@@ -80,7 +80,7 @@ def command(
     with ExitStack() as opened:
         listener, address = reserve(host, port, url)
         opened.enter_context(listener)
-        assignment, policy = _assignment(given, out, address), _policy(given)
+        assignment, policy = _assignment(given, out, address, jobs), _policy(given)
         names = names_in(policy.roster) if policy.roster else ALONE
         database = opened.enter_context(serving_from(out))
         config = given["config"] or next(Path().glob("config.yaml"), None)
@@ -98,7 +98,7 @@ def command(
         server.run()
 
 
-def _assignment(given: dict[str, Any], out: Path, address: Address) -> Assignment:
+def _assignment(given: dict[str, Any], out: Path, address: Address, jobs: int | None) -> Assignment:
     shared = {name: value for name, value in given.items() if name not in _OWN_SETTINGS}
     if address.is_exposed:
         if given["isolation"] == "off":
@@ -109,7 +109,8 @@ def _assignment(given: dict[str, Any], out: Path, address: Address) -> Assignmen
                 f"{describe_gaps(gaps)}. See 'harness doctor', or drop --host and --url."
             )
         shared["isolation"] = "required"
-    assignment = load_assignment(given["assignment"] or COURSE, options.choices_from(shared))
+    choices = options.choices_from(shared)
+    assignment = load_assignment(given["assignment"] or COURSE, choices, jobs=jobs)
     assignment = assignment.hiding(out, *filter(None, [given["roster"]]))
     if given["roster"] or address.is_exposed:
         _check_secrets(assignment.tasks[0].settings.isolation)

@@ -103,6 +103,7 @@ def make_task(
     points: float | None = None,
     credit: str = "sets",
     starter: Sequence[Path] = (),
+    jobs: int | None = None,
 ) -> Task:
     """Without `points`, the exercise is worth what its problem's sets are."""
     settings, sets = settle(choices, warn)
@@ -112,7 +113,7 @@ def make_task(
         raise UsageError(
             f"{name} has no best score, so its scores cannot become grades. Give it a max_score."
         )
-    settings = with_time_limit(settings)
+    settings = with_time_limit(settings, jobs)
     if points and not any(group.points for group in sets):
         sets = [replace(group, points=1, group=None) for group in sets]
     if credit == "tests":

@@ -48,7 +48,7 @@ class _Entry(NamedTuple):
 
 
 def load_assignment(
-    path: Path, shared: Choices | None = None, starter: Sequence[Path] = ()
+    path: Path, shared: Choices | None = None, starter: Sequence[Path] = (), jobs: int | None = None
 ) -> Assignment:
     """`shared` is what the command line says of every exercise. Its limits outrank the file's."""
     root = load_yaml(path)
@@ -73,7 +73,7 @@ def load_assignment(
                 f"the exercise on line {first.node.line} is called {quote(name)} too. "
                 "Give this one another 'name'."
             )
-    tasks = [_task(entry, starter) for entry in entries.values()]
+    tasks = [_task(entry, starter, jobs) for entry in entries.values()]
     assignment = Assignment(title, tasks, deadline, out_of, path)
     if not assignment.points:
         listed.fail("the exercises are worth nothing together. Give one of them 'points'.")
@@ -180,7 +180,7 @@ def _glob(node: Node) -> str:
     return text
 
 
-def _task(entry: _Entry, starter: Sequence[Path]) -> Task:
+def _task(entry: _Entry, starter: Sequence[Path], jobs: int | None) -> Task:
     try:
         task = make_task(
             entry.choices,
@@ -188,6 +188,7 @@ def _task(entry: _Entry, starter: Sequence[Path]) -> Task:
             points=entry.points,
             credit=entry.credit,
             starter=[*entry.starter, *starter],
+            jobs=jobs,
         )
     except UsageError as error:
         _cause(entry, str(error)).fail(str(error))

@@ -28,7 +28,7 @@ def open_workers(jobs: int | None, scheduler: str | None, tracer: Tracer | None 
     return Cluster(scheduler, warn)
 
 
-def with_time_limit(settings: Settings, jobs: int | None = None) -> Settings:
+def with_time_limit(settings: Settings, jobs: int | None) -> Settings:
     """Where the problem states none, it is derived on this machine."""
     if not settings.lacks_time_limit:
         return settings
