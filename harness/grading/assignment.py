@@ -13,7 +13,7 @@ from harness.grading.programs import MAX_SOURCE_BYTES, MAX_SOURCES, Chooser
 from harness.judging.settings import Settings
 from harness.judging.solutions import language_named
 from harness.model.abilities import Startable
-from harness.model.groups import Group, Leaf
+from harness.model.groups import Group, Leaf, leaves
 from harness.model.problem import Problem, TestSet
 from harness.support.errors import UsageError
 from harness.support.text import read_bytes
@@ -113,6 +113,11 @@ def make_task(
         raise UsageError(
             f"{name} has no best score, so its scores cannot become grades. Give it a max_score."
         )
+    if credit == "tests" and any(map(_has_own_points, sets)):
+        raise UsageError(
+            f"the validator of {name} gives each test its own points, so tests cannot have equal "
+            "shares. Drop 'credit: tests'."
+        )
     settings = with_time_limit(settings, jobs)
     if points and not any(group.points for group in sets):
         sets = [replace(group, points=1, group=None) for group in sets]
@@ -134,9 +139,15 @@ def make_task(
     return Task(exercise, settings, sets, chooser)
 
 
+def _has_own_points(group: TestSet) -> bool:
+    """Whether a test's score is a number with no known best, and so no share of anything."""
+    return bool(group.group and any(leaf.scored_by == "number" for leaf in leaves(group.group)))
+
+
 def _by_test(group: TestSet) -> TestSet:
-    leaves = tuple(Leaf(test.name, group.points / len(group.tests)) for test in group.tests)
-    return replace(group, group=Group(group.name, leaves, "sum", needs="none"))
+    tests = tuple(Leaf(test.name, group.points / len(group.tests)) for test in group.tests)
+    summed = Group(group.name, tests, "sum", needs="none", bounds=(0, group.points))
+    return replace(group, group=summed)
 
 
 def _own_starters(problem: Problem, chooser: Chooser) -> Mapping[str, bytes]:
