@@ -38,7 +38,7 @@ from harness.scheduling.store import Store
 from harness.server.folder import ServedFolder
 from harness.support.errors import UsageError
 from harness.support.paths import SERVER_DATABASE_NAME, write_whole
-from harness.workflows.session import open_workers
+from harness.workflows.session import open_workers, warn_of_exposure
 
 _OWN_SETTINGS = (
     "assignment",
@@ -106,6 +106,8 @@ def command(
         note(f"{paths[0]} is a server's folder, and is graded with the server's own settings.")
     given = typed | _as_typed(last.carried_over(as_stored(typed), bool(only), note))
     assignment = _assignment(given, jobs).hiding(out, *paths)
+    isolation = assignment.tasks[0].settings.isolation
+    warn_of_exposure(isolation, isolation.hidden)
     last.compare(as_stored(given), assignment, out)
     assignment, private_sets = last.with_private(assignment, private, note)
     now = last.after(assignment.title, as_stored(given), private_sets, bool(only))

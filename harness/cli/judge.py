@@ -15,6 +15,7 @@ from harness.reports.terminal import report_lines, summary_line
 from harness.scheduling.jobs import StopRule
 from harness.scheduling.scheduler import judge_all
 from harness.support.errors import UsageError
+from harness.workflows.session import warn_of_exposure
 
 
 @click.command("judge", cls=options.SolutionCommand)
@@ -63,6 +64,7 @@ def command(
         if out:
             from harness.scheduling.store import Store
 
+            warn_of_exposure(settings.isolation, [out])
             settings, store = settings.hiding(out), opened.enter_context(Store(out))
         total = sum(len(group.tests) for group in session.sets)
         with Progress(entry.name, total, hidden=trace) as progress:

@@ -17,7 +17,7 @@ from harness.grading.assignment import Assignment
 from harness.grading.assignment_file import load_assignment
 from harness.grading.marking import Policy
 from harness.grading.remembered import as_stored
-from harness.running.sandbox.isolation import Isolation, describe_gaps, is_inside
+from harness.running.sandbox.isolation import Isolation, describe_gaps, exposed
 from harness.scheduling.keys import isolation_gaps
 from harness.scheduling.turns import open_remote_workers
 from harness.server.address import Address, reserve
@@ -121,12 +121,11 @@ def _check_secrets(isolation: Isolation) -> None:
     if isolation.mode == "off":
         warn("without isolation, a student's program can read the tests and everybody's links.")
     for allowed in map(os.path.realpath, isolation.allow_read):
-        for secret in map(os.path.realpath, isolation.hidden):
-            if is_inside(secret, allowed) or is_inside(allowed, secret):
-                raise UsageError(
-                    f"--allow-read {allowed} would let students' programs read {secret}. Allow a "
-                    "folder that holds nothing else."
-                )
+        if secrets := exposed(allowed, isolation.hidden):
+            raise UsageError(
+                f"--allow-read {allowed} would let students' programs read {secrets[0]}. Allow a "
+                "folder that holds nothing else."
+            )
 
 
 def _policy(given: dict[str, Any]) -> Policy:

@@ -1,16 +1,21 @@
 """The one set-up of every command that judges, and of `harness.judge`."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from harness.judging.settings import Settings
 from harness.model.log import Tracer
 from harness.model.problem import TestSet
+from harness.running.sandbox.isolation import Isolation, exposed, is_inside
 from harness.scheduling.jobs import Workers
 from harness.scheduling.workers import LocalWorkers
 from harness.support.warnings import warn
 from harness.workflows.choices import Choices, settle
+
+_SECRETS_NAMED = 5
 
 
 class Session(NamedTuple):
@@ -38,6 +43,24 @@ def with_time_limit(settings: Settings, jobs: int | None) -> Settings:
         return settle_time_limit(settings, local)
 
 
+def warn_of_exposure(isolation: Isolation, secrets: Sequence[str | Path]) -> None:
+    """What is allowed outranks what is hidden, so a wide --allow-read can open the answers."""
+    if isolation.mode == "off":
+        return
+    for allowed in map(os.path.realpath, isolation.allow_read):
+        names = [
+            secret if is_inside(secret, allowed) else f"part of {secret}"
+            for secret in exposed(allowed, secrets)
+        ]
+        if len(names) > _SECRETS_NAMED:
+            names[_SECRETS_NAMED:] = [f"and {len(names) - _SECRETS_NAMED} more"]
+        if names:
+            warn(
+                f"--allow-read {allowed} lets solutions read {', '.join(names)}, otherwise kept "
+                "from them. Unless you trust them, allow a folder that holds nothing else."
+            )
+
+
 @contextmanager
 def start_session(
     choices: Choices,
@@ -49,6 +72,7 @@ def start_session(
 ) -> Iterator[Session]:
     """Unless `timed`, a time limit that must be derived is left to the caller."""
     settings, sets = settle(choices, warn)
+    warn_of_exposure(settings.isolation, settings.isolation.hidden)
     with closing(open_workers(jobs, scheduler, tracer)) as workers:
         settings = with_time_limit(settings, jobs) if timed else settings
         yield Session(choices, settings, sets, workers)

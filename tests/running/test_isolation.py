@@ -189,6 +189,31 @@ def test_allow_read_opens_a_file_beside_the_source(tmp_path):
     assert judge_json(path, "-k", 1, "--allow-read", data)["verdict"] == "AC"
 
 
+def test_allow_read_says_what_it_exposes(tmp_path):
+    require("reading")
+    write(tmp_path / "tests" / "1.in", "")
+    answer = write(tmp_path / "tests" / "1.ans", "7")
+    write(tmp_path / "class" / "kim.py", f"print(open('{answer}').read())")
+    write(tmp_path / "tables" / "primes.txt", "2")
+    root = tmp_path.resolve()
+
+    def said(*words, status):
+        done = run_harness(*words, "--tests", "tests", cwd=tmp_path, status=status)
+        return [line for line in done.stderr.splitlines() if "lets solutions read" in line]
+
+    judge = "judge", "class/kim.py"
+    assert said(*judge, "--allow-read", "tables", status=1) == []
+    assert said(*judge, "--allow-read", ".", "--isolation", "off", status=0) == []
+    tests, out = said(*judge, "--allow-read", ".", "--out", "results", status=0)
+    assert f"--allow-read {root} lets solutions read {root}/tests," in tests
+    assert f"{root}/results," in out
+    [one] = said(*judge, "--allow-read", answer, status=0)
+    assert f"lets solutions read part of {root}/tests," in one
+    assert said("grade", "class", "--allow-read", "tables", status=0) == []
+    [all_three] = said("grade", "class", "--allow-read", ".", status=0)
+    assert all(f"{root}/{name}" in all_three for name in ("tests", "class", "gradebook"))
+
+
 def test_only_a_chosen_config_weakens_isolation(tmp_path):
     require("reading")
     secret = write(tmp_path / "secret", "x")

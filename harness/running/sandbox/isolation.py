@@ -64,6 +64,12 @@ def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
+def exposed(allowed: str, secrets: Iterable[str | os.PathLike[str]]) -> list[str]:
+    """The real paths of the secrets that a program can read, whole or in part, under `allowed`."""
+    allowed, real = os.path.realpath(allowed), dict.fromkeys(map(os.path.realpath, secrets))
+    return [secret for secret in real if is_inside(secret, allowed) or is_inside(allowed, secret)]
+
+
 def plan_reading(toolchain: Iterable[str], isolation: Isolation) -> tuple[list[str], list[str]]:
     """The paths that may be read whole, and the folders that may only be listed."""
     secrets = [f"{SHIPPED}/solutions", f"{SHIPPED}/testcases", *isolation.hidden]
