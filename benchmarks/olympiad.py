@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.peers import PEERS, install
+from benchmarks.peers import PEERS, install, write_package
 from benchmarks.timing import HARNESS, in_turns, ratio, row, seconds, spread
 
 MOST = 200_000
@@ -125,10 +125,7 @@ def _files() -> Iterator[tuple[str, str]]:
 
 
 def make_package(folder: Path) -> Path:
-    for name, text in _files():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    data = folder / "data"
+    data = write_package(folder, dict(_files())) / "data"
     for group, (_, _, linked) in GROUPS.items():
         for file in (file for other in linked for file in (data / other).glob("[0-9]*")):
             if not file.is_symlink():
