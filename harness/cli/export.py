@@ -7,7 +7,7 @@ import click
 
 from harness.cli import options
 from harness.formats.icpc.export.package import Export
-from harness.formats.icpc.metadata import CURRENT, LEGACY
+from harness.formats.icpc.metadata import CURRENT, DRAFT, LEGACY
 from harness.judging.solutions import load_solution
 from harness.model.abilities import Exportable
 from harness.model.results import Report
@@ -19,8 +19,6 @@ from harness.support.text import plural, printable
 from harness.support.warnings import warn
 from harness.workflows.session import Session
 
-_DRAFT = "2023-07-draft"
-
 
 @click.command("export")
 @click.argument("name", metavar="PROBLEM")
@@ -28,9 +26,9 @@ _DRAFT = "2023-07-draft"
 @click.option(
     "--format",
     "version",
-    type=click.Choice((LEGACY, _DRAFT, CURRENT), case_sensitive=False),
+    type=click.Choice((LEGACY, DRAFT, CURRENT), case_sensitive=False),
     help=f"legacy (the default) for DOMjudge, Kattis and problemtools; {CURRENT} for BAPCtools, "
-    f"and the default for a problem that restarts; {_DRAFT} for such a one in problemtools.",
+    f"and the default for a problem that restarts; {DRAFT} for such a one in problemtools.",
 )
 @click.option(
     "--set",
@@ -58,7 +56,7 @@ def command(
         if version == LEGACY and parts.passes > 1:
             raise UsageError(
                 f"{problem.name} restarts the solution, which the legacy format cannot do. Use "
-                f"--format {CURRENT}, or {_DRAFT} for problemtools."
+                f"--format {CURRENT}, or {DRAFT} for problemtools."
             )
         export = Export(problem, parts, session.sets, version, lambda path: _judge(path, session))
         tests = export.write(folder)

@@ -22,6 +22,7 @@ from harness.support.warnings import warn
 
 MAX_FILES = 200_000
 MAX_FILE_BYTES = 1024 * MIB
+MAX_PROGRAM_FILE_BYTES = 64 * MIB
 NOTHING = Data(b"")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f\ufffd]")
 

@@ -93,9 +93,6 @@ class Node:
             self.fail(f"{quote(word)} is not allowed here. {suggest(word, known)}")
         return word
 
-    def flag(self) -> bool:
-        return self.choice(("true", "false", "yes", "no", "on", "off")) in ("true", "yes", "on")
-
     def whole(self, low: int, high: int) -> int:
         number = parse_whole(self.value) if isinstance(self.value, str) else None
         if number is None or not low <= number <= high:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.formats.icpc.keys import nearest, warn_at, words_of
+from harness.formats.icpc.keys import nearest, words_of
 from harness.formats.icpc.metadata import LEGACY, Metadata
 from harness.formats.icpc.programs import as_source, entries, read_files
 from harness.model.examples import VERDICTS, Example, Rule, matches
@@ -60,7 +60,7 @@ def read_examples(
     for pattern, node in patterns.items():
         if pattern not in defaults and not any(matches(pattern, name) for name in names):
             hint = suggest(pattern, names) if names else ""
-            warn_at(node, f"{quote(pattern)} matches no submission. {hint}".strip())
+            node.warn(f"{quote(pattern)} matches no submission. {hint}".strip())
 
     reader = _RuleReader(tests, scores)
     examples = []
@@ -118,7 +118,7 @@ class _RuleReader:
             complaint = f"{quote(pattern)} is no key, and matches no test."
             if meant := nearest(pattern, (*_RULE_KEYS, *_PROGRAM_KEYS[:2])):
                 inner.fail(f"{complaint} Did you mean '{meant}'?")
-            warn_at(inner, f"{complaint} It is not used.")
+            inner.warn(f"{complaint} It is not used.")
 
     def _amended(self, rule: Rule, keys: dict[str, Node]) -> Iterator[Rule]:
         if "permitted" in keys:
@@ -144,7 +144,7 @@ class _RuleReader:
             node.fail("expected one score, or a list of the lowest and the highest.")
         scored = tuple(_named(rule.tests, self.scores)) if rule.tests and self.scores else ()
         if rule.tests and not scored:
-            warn_at(node, f"{quote(rule.tests)} has no score of its own, so none is checked.")
+            node.warn(f"{quote(rule.tests)} has no score of its own, so none is checked.")
             return rule
         return replace(rule, score=(bounds[0], bounds[-1]), scored=scored)
 

@@ -7,7 +7,6 @@ from typing import NoReturn
 
 from harness.support.errors import UsageError, suggest
 from harness.support.text import quote
-from harness.support.warnings import warn
 from harness.support.yamlfile import Node
 
 
@@ -21,7 +20,7 @@ def read_keys(node: Node | None, deciding: str, idle: str = "") -> dict[str, Nod
             continue
         if nearest(name, known) in deciding.split():
             value.fail(f"unknown key {quote(name)}. {suggest(name, known)}")
-        warn_at(value, f"the key {quote(name)} is not in this version of the format, and not used.")
+        value.warn(f"the key {quote(name)} is not in this version of the format, and not used.")
     entries = node.mapping([name.lower() for name in node.mapping()])
     return {key: value for key, value in entries.items() if key in known}
 
@@ -40,10 +39,6 @@ def words_of(node: Node | None) -> tuple[str, ...]:
     if node is None or node.is_empty:
         return ()
     return tuple([item.text() for item in node.items()] if node.is_list else node.text().split())
-
-
-def warn_at(node: Node, text: str) -> None:
-    warn(f"{node.file}:{node.line}: {text}")
 
 
 def unsupported(place: Node | Path, feature: str) -> NoReturn:

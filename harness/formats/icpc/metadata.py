@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.formats.icpc.keys import given, read_keys, unsupported, warn_at, words_of
+from harness.formats.icpc.keys import given, read_keys, unsupported, words_of
 from harness.model.examples import Timing
 from harness.model.verdicts import Limits
 from harness.support.text import MIB, read_text
@@ -141,7 +141,7 @@ def _read_limits(document: Node) -> dict[str, Node]:
 
 def _passes(limit: Node | None, multi_pass: bool) -> int:
     if limit and not multi_pass:
-        warn_at(limit, "validation_passes is not used, since the type is not multi-pass.")
+        limit.warn("validation_passes is not used, since the type is not multi-pass.")
     return 1 if not multi_pass else limit.whole(2, _MAX_PASSES) if limit else _PASSES
 
 

@@ -218,9 +218,7 @@ def _find_root(folder: Path, given: Path) -> Path:
     inner = [file.parent for file in folder.glob("*/problem.yaml")]
     if len(inner) == 1 and folder != given:
         return inner[0]
-    if (folder / "problem.xml").is_file():
-        fix = "For a Polygon package use --tests, with --checker or --interactor."
-    elif inner:
+    if inner:
         fix = f"Name one of the packages in it, such as {printable(min(inner).name)}."
     else:
         fix = "For a plain folder of tests use --tests."

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.formats.icpc.metadata import LEGACY, Metadata
-from harness.formats.testfiles import list_files
+from harness.formats.testfiles import MAX_PROGRAM_FILE_BYTES, list_files
 from harness.support.errors import UsageError
 from harness.support.source import Source
-from harness.support.text import MIB, read_bytes
+from harness.support.text import read_bytes
 
-MAX_PROGRAM_FILE_BYTES = 64 * MIB
 _VALID_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, cast
 
-from harness.formats.icpc.keys import given, unsupported, warn_at, words_of
+from harness.formats.icpc.keys import given, unsupported, words_of
 from harness.formats.icpc.metadata import CURRENT, LEGACY, Metadata
 from harness.formats.icpc.testdata import GRADER_KEYS, LEGACY_FILE, SCORE_KEYS, Folder
 from harness.model.groups import AGGREGATIONS, Aggregation, Grader, Group, Leaf, Part, best_score
@@ -176,7 +176,7 @@ def _within(group: Group, node: Node) -> Group:
         return replace(group, bounds=(bounds[0], bounds[1]))
     if round(best_score(group) - bounds[1], 6) > 0:
         name = group.name or "the problem"
-        warn_at(node, f"{name} can earn {best_score(group):g}, which is above this range.")
+        node.warn(f"{name} can earn {best_score(group):g}, which is above this range.")
     return group
 
 

@@ -5,12 +5,12 @@ import re
 from pathlib import PurePosixPath
 
 from harness.formats.polygon.descriptor import Descriptor, Element
+from harness.formats.testfiles import MAX_PROGRAM_FILE_BYTES
 from harness.model.stubs import Stubs
 from harness.support.errors import suggest
 from harness.support.source import Source
-from harness.support.text import MIB, quote, read_bytes
+from harness.support.text import quote, read_bytes
 
-MAX_PROGRAM_FILE_BYTES = 64 * MIB
 _C_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hpp")
 # Polygon runs on Windows. Elsewhere %I64d silently reads and prints 32 bits.
 _WINDOWS_FORMAT = re.compile(rb"(%[-+ #0-9.]*)I64(?=[diuxXo])")
