@@ -44,6 +44,10 @@ class Exercise:
     def points(self) -> float:
         return round(sum(column.points for column in self.columns), 6)
 
+    def is_public(self, test: str, column: Column) -> bool:
+        """Whether a student may see this test of this set."""
+        return not column.is_private and test not in self.private_tests
+
 
 class Evidence(NamedTuple):
     """What one student's work on one exercise rests on. Too large to keep for a whole class."""

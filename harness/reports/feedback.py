@@ -12,7 +12,7 @@ from harness.model.verdicts import Verdict
 from harness.reports.style import verdict_name
 from harness.support.text import decode_output, plural, printable
 
-_JUDGE_FAILED = "The judge failed here. That is not your fault; please tell your teacher."
+JUDGE_FAILED = "The judge failed here. That is not your fault; please tell your teacher."
 _OTHER_FAILURES = 5
 _QUOTED_LINES = 40
 
@@ -68,7 +68,7 @@ def _about(row: Row, work: Work) -> Iterator[str]:
 def _results(exercise: Exercise, work: Work, report: Report) -> Iterator[str]:
     if report.failure:
         yield ""
-        yield _JUDGE_FAILED if report.verdict is Verdict.JE else report.failure.message
+        yield JUDGE_FAILED if report.verdict is Verdict.JE else report.failure.message
         if report.failure.hint and report.verdict is not Verdict.JE:
             yield f"Hint: {report.failure.hint}"
         return
@@ -78,7 +78,7 @@ def _results(exercise: Exercise, work: Work, report: Report) -> Iterator[str]:
     for group, column, cell in sets:
         yield ""
         yield _set_heading(group, column, cell, exercise.credit)
-        yield from _failures(group, exercise.private_tests, column.is_private, shown)
+        yield from _failures(group, exercise, column, shown)
 
 
 def _set_heading(group: SetResult, column: Column, cell: Cell, credit: str) -> str:
@@ -94,14 +94,14 @@ def _set_heading(group: SetResult, column: Column, cell: Cell, credit: str) -> s
 
 
 def _failures(
-    group: SetResult, private_tests: frozenset[str], is_private: bool, shown: set[str]
+    group: SetResult, exercise: Exercise, column: Column, shown: set[str]
 ) -> Iterator[str]:
     short = [test for test in group.tests if test.reason != "ok"]
     if any(test.verdict is Verdict.JE for test in short):
-        yield f"  {_JUDGE_FAILED}"
+        yield f"  {JUDGE_FAILED}"
         return
-    hidden = [test for test in short if is_private or test.name in private_tests]
-    public = [test for test in short if not is_private and test.name not in private_tests]
+    hidden = [test for test in short if not exercise.is_public(test.name, column)]
+    public = [test for test in short if exercise.is_public(test.name, column)]
     for test in public[: 1 + _OTHER_FAILURES]:
         said = test.message or f"{points_text(round(100 * test.share, 2))}% of its worth"
         yield f"  {test.name}: {test.verdict} {test.reason}: {said}"

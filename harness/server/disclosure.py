@@ -12,9 +12,8 @@ from harness.grading.evidence import work_from
 from harness.grading.gradebook import Exercise
 from harness.model.results import Report, SetResult, TestResult
 from harness.model.verdicts import Outcome, Verdict
+from harness.reports.feedback import JUDGE_FAILED
 from harness.reports.json_report import number, submission_json
-
-_JUDGE_FAILED = "The judge failed here. That is not your fault; please tell your teacher."
 
 
 class ShownSet(NamedTuple):
@@ -80,7 +79,7 @@ def disclose(report: Report, exercise: Exercise, sizes: Sequence[int], to: Audie
         tests = tuple(
             test if to.owns_the_problem else _without_the_problem(test)
             for test in group.tests
-            if test.name not in exercise.private_tests and not column.is_private
+            if exercise.is_public(test.name, column)
         )
         is_public = size == group.size and not column.is_private
         is_withheld = not is_public and not to.sees_private_points
@@ -92,7 +91,7 @@ def disclose(report: Report, exercise: Exercise, sizes: Sequence[int], to: Audie
             public.append(SetResult(group.name, 0, size, tests))
     failure = report.failure
     if failure and failure.verdict is Verdict.JE and not to.owns_the_problem:
-        failure = Outcome(failure.reason, _JUDGE_FAILED)
+        failure = Outcome(failure.reason, JUDGE_FAILED)
     return Shown(
         replace(report, sets=tuple(public), failure=failure), shown, bool(exercise.private_tests)
     )
@@ -101,5 +100,5 @@ def disclose(report: Report, exercise: Exercise, sizes: Sequence[int], to: Audie
 def _without_the_problem(test: TestResult) -> TestResult:
     """A judge error quotes the problem's code, and a validator's notes are for the jury."""
     if test.verdict is Verdict.JE:
-        return TestResult(test.name, test.k, test.reason, _JUDGE_FAILED)
+        return TestResult(test.name, test.k, test.reason, JUDGE_FAILED)
     return test._replace(judge_message="")

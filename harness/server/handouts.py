@@ -29,9 +29,8 @@ class Starter(NamedTuple):
 class Handout:
     def __init__(self, task: Task) -> None:
         self.task, self.name = task, task.exercise.name
-        private = task.exercise.private_tests
         public = [
-            [test for test in group.tests if test.name not in private and not column.is_private]
+            [test for test in group.tests if task.exercise.is_public(test.name, column)]
             for group, column in zip(task.sets, task.exercise.columns, strict=True)
         ]
         self.sizes = list(map(len, public))
