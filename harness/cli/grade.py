@@ -11,8 +11,7 @@ from typing import Any
 
 import click
 
-from harness.cli import options
-from harness.cli.roster_options import roster_from
+from harness.cli import class_options, options
 from harness.grading import saved
 from harness.grading.assignment import Assignment, Task, make_task
 from harness.grading.assignment_file import load_assignment
@@ -23,7 +22,7 @@ from harness.grading.gradebook import Gradebook
 from harness.grading.intake import Intake
 from harness.grading.marking import Marking, Policy
 from harness.grading.outfolder import replacing_reports, require_writable, watching
-from harness.grading.overrides import STARTER, load_overrides
+from harness.grading.overrides import OVERRIDES, load_overrides, start_overrides
 from harness.grading.remembered import as_stored, flag, remembered_in
 from harness.grading.reuse import NotingStore
 from harness.judging.problem_options import NAMES
@@ -37,7 +36,7 @@ from harness.scheduling.scheduler import Entry, judge_all
 from harness.scheduling.store import Store
 from harness.server.folder import ServedFolder
 from harness.support.errors import UsageError
-from harness.support.paths import SERVER_DATABASE_NAME, write_whole
+from harness.support.paths import SERVER_DATABASE_NAME
 from harness.workflows.session import open_workers, warn_of_exposure
 
 _OWN_SETTINGS = (
@@ -60,10 +59,9 @@ _OWN_SETTINGS = (
 @click.option("--assignment", type=options.PATH, metavar="FILE",
     help="Several exercises, with their points, a deadline and a late policy.")
 @click.option("--roster", type=options.PATH, metavar="CSV", help="The course site's student list.")
-@click.option("--encoding", metavar="NAME", help="The roster's, such as cp1252. Default: a guess.")
-@click.option("--column", metavar="NAME", help="The roster's column that takes the grades.")
-@click.option("--attempt", type=click.Choice(["latest", "best"], case_sensitive=False),
-    help="Which attempt counts. Default: the latest.")
+@class_options.encoding_option
+@class_options.column_option
+@class_options.attempt_option
 @click.option("--due", metavar=DUE_EXAMPLE, help="Mark later work as late.")
 @click.option("--only", metavar="STUDENT", multiple=True,
     help="Judge this student afresh, and keep the other rows. Repeatable.")
@@ -111,7 +109,7 @@ def command(
     last.compare(as_stored(given), assignment, out)
     assignment, private_sets = last.with_private(assignment, private, note)
     now = last.after(assignment.title, as_stored(given), private_sets, bool(only))
-    overrides_path = given["overrides"] or out / "overrides.yaml"
+    overrides_path = given["overrides"] or out / OVERRIDES
     policy = _policy(given, overrides_path, only)
     with ExitStack() as opened:
         own_files = filter(None, (out, given["roster"], given["overrides"], *given["starter"]))
@@ -135,8 +133,7 @@ def command(
             path = draft.path(saved.NAME)
             book.graded_at = saved.save(path, book, marking.hand_ins(), now.as_json(), summary).date
             write_gradebook(draft, book)
-        if not os.path.lexists(overrides_path):
-            write_whole(overrides_path, STARTER)
+        start_overrides(overrides_path)
         if as_json:
             with (out / "results.json").open(encoding="utf-8") as results:
                 shutil.copyfileobj(results, sys.stdout)
@@ -196,9 +193,9 @@ def _assignment(given: dict[str, Any], jobs: int | None) -> Assignment:
 
 
 def _policy(given: dict[str, Any], overrides_path: Path, only: Sequence[str]) -> Policy:
-    roster = roster_from(given)
+    policy = class_options.policy_from(given)
     overrides = load_overrides(overrides_path, required=bool(given["overrides"]))
-    return Policy(roster, overrides, given["attempt"] == "best", only, given["column"])
+    return policy._replace(overrides=overrides, only=only)
 
 
 def _kept(out: Path, assignment: Assignment) -> saved.HandIns:

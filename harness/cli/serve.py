@@ -11,11 +11,9 @@ from typing import Any
 
 import click
 
-from harness.cli import options
-from harness.cli.roster_options import roster_from
+from harness.cli import class_options, options
 from harness.grading.assignment import Assignment
 from harness.grading.assignment_file import load_assignment
-from harness.grading.marking import Policy
 from harness.grading.remembered import as_stored
 from harness.running.sandbox.isolation import Isolation, describe_gaps, exposed
 from harness.scheduling.keys import isolation_gaps
@@ -39,8 +37,8 @@ _NOT_FOR_SERVE = (*options.OTHER_PROBLEMS, "problem", "sets", "k", "locale", "js
 @click.command("serve")
 @click.argument("assignment", required=False, type=options.PATH)
 @click.option("--roster", type=options.PATH, metavar="CSV", help="Give each student in it a link.")
-@click.option("--encoding", metavar="NAME", help="The roster's, such as cp1252. Default: a guess.")
-@click.option("--column", metavar="NAME", help="The roster's column that takes the grades.")
+@class_options.encoding_option
+@class_options.column_option
 @click.option("--out", type=options.PATH, default="served", show_default=True, metavar="DIR",
     help="Keep submissions, links and the gradebook here.")
 @click.option("--host", default="127.0.0.1", show_default=True,
@@ -48,8 +46,7 @@ _NOT_FOR_SERVE = (*options.OTHER_PROBLEMS, "problem", "sets", "k", "locale", "js
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N",
     help="Default: 8000. 0 takes any that is free.")
 @click.option("--url", help="What links begin with, such as a reverse proxy's https://NAME.")
-@click.option("--attempt", type=click.Choice(["latest", "best"], case_sensitive=False),
-    help="Which attempt counts. Default: the latest.")
+@class_options.attempt_option
 @click.option("--private-points", type=click.Choice(["due", "now", "never"], case_sensitive=False),
     default="due", help="When students see what a private set earned. Default: once it is due.")
 @options.rejudge_option
@@ -80,7 +77,8 @@ def command(
     with ExitStack() as opened:
         listener, address = reserve(host, port, url)
         opened.enter_context(listener)
-        assignment, policy = _assignment(given, out, address, jobs), _policy(given)
+        assignment = _assignment(given, out, address, jobs)
+        policy = class_options.policy_from(given)
         names = names_in(policy.roster) if policy.roster else ALONE
         database = opened.enter_context(serving_from(out))
         config = given["config"] or next(Path().glob("config.yaml"), None)
@@ -126,11 +124,6 @@ def _check_secrets(isolation: Isolation) -> None:
                 f"--allow-read {allowed} would let students' programs read {secrets[0]}. Allow a "
                 "folder that holds nothing else."
             )
-
-
-def _policy(given: dict[str, Any]) -> Policy:
-    roster = roster_from(given)
-    return Policy(roster, best_attempt=given["attempt"] == "best", column=given["column"])
 
 
 def _announce(room: Classroom, address: Address, out: Path) -> None:

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness.grading.deadline import read_due
+from harness.support.paths import write_whole
 from harness.support.yamlfile import Node, load_yaml
 
 VERSION = 1
-STARTER = f"""\
+OVERRIDES = "overrides.yaml"  # under --out
+_STARTER = f"""\
 # Your own decisions. Every run of `harness grade` applies this file, and none changes it.
 version: {VERSION}
 students:
@@ -42,6 +44,12 @@ class Override(NamedTuple):
     def laid_over(self, team: "Override") -> "Override":
         own = {key: value for key, value in self._asdict().items() if value or value == 0}
         return team._replace(**own)._replace(exercises={**team.exercises, **self.exercises})
+
+
+def start_overrides(path: Path) -> None:
+    """A file of examples for the teacher to edit, unless there is one already."""
+    if not os.path.lexists(path):
+        write_whole(path, _STARTER)
 
 
 def load_overrides(path: Path, *, required: bool) -> list[Override]:

@@ -12,11 +12,10 @@ from harness.grading.decisions import Decisions
 from harness.grading.enrolment import Enrolment
 from harness.grading.evidence import work_from
 from harness.grading.marking import Policy, merit
-from harness.grading.overrides import load_overrides
+from harness.grading.overrides import OVERRIDES, load_overrides
 from harness.grading.rows import Work
 from harness.server.database import Submission
 from harness.server.disclosure import Audience, Shown, disclose
-from harness.server.folder import OVERRIDES
 from harness.server.hand_ins import attempt_from, identity_of
 from harness.server.handouts import Handout
 from harness.server.links import Links

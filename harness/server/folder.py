@@ -9,20 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from harness.grading.assignment import Assignment, Task
-from harness.grading.overrides import STARTER
+from harness.grading.overrides import OVERRIDES, start_overrides
 from harness.grading.students import Student
 from harness.model.verdicts import Verdict
 from harness.scheduling.scheduler import Entry
 from harness.server.database import Database
 from harness.server.hand_ins import ReportKeys, program_fingerprint, students_from
 from harness.support.errors import UsageError
-from harness.support.paths import cure_for, write_whole
+from harness.support.paths import cure_for
 from harness.support.source import Source
 from harness.support.text import plural, quote
 from harness.support.warnings import warn
 
 COURSE = Path(__file__).with_name("course.yaml")
-OVERRIDES = "overrides.yaml"
 _PATHS = ("assignment", "roster", "config")
 
 
@@ -44,8 +43,7 @@ def serving_from(folder: Path) -> Iterator[Database]:
                 f"{folder}: another server is using this folder. Stop it, or choose another --out."
             ) from None
         with closing(Database(folder)) as database:
-            if not os.path.lexists(folder / OVERRIDES):
-                write_whole(folder / OVERRIDES, STARTER)
+            start_overrides(folder / OVERRIDES)
             yield database
 
 

@@ -12,14 +12,13 @@ from harness.formats.problem_process import run_apart
 from harness.grading.assignment import Assignment, Task
 from harness.grading.marking import Marking, Policy, grade_column
 from harness.grading.outfolder import replacing_reports
-from harness.grading.overrides import load_overrides
+from harness.grading.overrides import OVERRIDES, load_overrides
 from harness.model.results import Report
 from harness.reports.gradebook_files import write_gradebook
 from harness.reports.upload import upload_names
 from harness.scheduling.scheduler import Entry, open_submission
 from harness.server.classroom import Classroom
 from harness.server.database import Database, Submission
-from harness.server.folder import OVERRIDES
 from harness.server.hand_ins import program_fingerprint, students_from
 from harness.support.source import Source
 from harness.support.warnings import collected_warnings
