@@ -4,7 +4,7 @@ import click
 
 from harness.model.verdicts import VERDICT_OF, Verdict
 from harness.reports.explanations import explanations
-from harness.reports.style import is_korean, locale_option, verdict_label
+from harness.reports.style import locale_option, reader_locale, verdict_label
 from harness.support.errors import UsageError, suggest
 
 
@@ -25,7 +25,7 @@ def command(reason: str | None) -> None:
     reasons = [name for name, verdict in VERDICT_OF.items() if asked in (name, verdict.lower())]
     if not reasons:
         raise UsageError(f"there is no reason '{reason}'. {suggest(asked, VERDICT_OF)}")
-    texts = explanations("ko" if is_korean() else "en")
+    texts = explanations(reader_locale())
     click.echo(
         "\n\n".join(
             f"{verdict_label(VERDICT_OF[name], name)}\n\n{texts[name].strip()}" for name in reasons

@@ -14,7 +14,7 @@ from harness.judging.solutions import canonical_language
 from harness.model.abilities import Startable, Stated
 from harness.problems.course import EXERCISES
 from harness.problems.registry import DEFAULT, load_problem, shipped_name
-from harness.reports.style import is_korean, locale_option
+from harness.reports.style import locale_option, reader_locale
 from harness.support.errors import UsageError, suggest
 from harness.support.paths import write_whole
 from harness.support.text import printable, quote
@@ -63,7 +63,7 @@ def _start_solution(folder: Path, asked: str | None, language: str) -> list[str]
     own = problem.starter_files(language) if isinstance(problem, Startable) else None
     files = dict(own or read_starter(language))
     if asked and isinstance(problem, Stated):
-        statement = problem.statement("ko" if is_korean() else "en").text
+        statement = problem.statement(reader_locale()).text
         files |= {"statement.md": f"{statement}\n".encode()} if statement else {}
     if shipped:
         files.setdefault(_CONFIG, f"version: 1\nproblem: {shipped}\n".encode())

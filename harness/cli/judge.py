@@ -26,7 +26,7 @@ from harness.workflows.session import warn_of_exposure
     default=None,
     help="Stop each set at its first failure, or never. Default: only if that is TLE or ILE.",
 )
-@click.option("--debug", is_flag=True, help="Build C and C++ with sanitizers; relax the limits.")
+@options.debug_option
 @click.option("--trace", is_flag=True, help="Show the conversation live.")
 @click.option(
     "--transcript",

@@ -38,7 +38,7 @@ def next_steps(
     kept = cache_folder("last-failure")
     problem = session.settings.problem
     given = _judges_lines(failure.transcript or b"")
-    steps = {"Repeat": _repeat(session, solution, entry, failure)}
+    steps = {"Repeat": _repeat(session, solution, failure)}
     referee = None
     if failure.k is None and failure.verdict is not Verdict.JE:
         tests = (test for group in session.sets for test in group.tests)
@@ -56,7 +56,7 @@ def next_steps(
     if failure.verdict is Verdict.RE and (debugger := _debugger(session, entry, given, kept)):
         steps["Debug"] = debugger
         if not session.settings.debug and not isinstance(entry.program, Command):
-            steps["Sanitize"] = _repeat(session, solution, entry, failure, "--debug")
+            steps["Sanitize"] = _repeat(session, solution, failure, "--debug")
     if failure.reason in VERDICT_OF:  # and not a problem's own
         steps["Explain"] = [*_harness(), "explain", failure.reason]
     yield ""
@@ -101,7 +101,7 @@ def _harness() -> list[str]:
 
 
 def _repeat(
-    session: Session, solution: Sequence[str], entry: Entry, failure: TestResult, *more: str
+    session: Session, solution: Sequence[str], failure: TestResult, *more: str
 ) -> list[str]:
     choices = session.choices
     flags = ["-k", str(failure.k)] if failure.k else ["--test", failure.name]

@@ -77,6 +77,9 @@ _OPTIONS: dict[str, Callable[[Any], Any]] = {
 OTHER_PROBLEMS = ("test", *(name for name in NAMES if name != "problem"))
 
 scheduler_option = _option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+debug_option = _option(
+    "--debug", is_flag=True, help="Build C and C++ with sanitizers; relax the limits."
+)
 rejudge_option = _option("--rejudge", is_flag=True, help="Ignore stored results.")
 
 

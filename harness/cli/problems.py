@@ -9,7 +9,8 @@ from harness.model.problem import Problem
 from harness.model.statement import Statement
 from harness.problems.course import EXERCISES
 from harness.problems.registry import load_problem, shipped_statements
-from harness.reports.style import is_korean, locale_option, paint
+from harness.reports.json_report import FORMAT
+from harness.reports.style import locale_option, paint, reader_locale
 from harness.support.errors import UsageError
 from harness.support.text import printable
 
@@ -20,13 +21,13 @@ from harness.support.text import printable
 @locale_option
 def command(name: str | None, as_json: bool) -> None:
     """List the built-in problems, or print the statement of NAME, which may be a problem file."""
-    locale = "ko" if is_korean() else "en"
+    locale = reader_locale()
     statements = [_statement(load_problem(name), locale)] if name else shipped_statements(locale)
     if as_json:
         entries = [{"name": each.name, "title": each.title} for each in statements]
         if name:
             entries[0]["statement"] = statements[0].text
-        click.echo(json.dumps({"format": 1, "problems": entries}, indent=2))
+        click.echo(json.dumps({"format": FORMAT, "problems": entries}, indent=2))
     elif name:
         click.echo(printable(statements[0].text, lines=True))
     else:

@@ -80,7 +80,7 @@ def _seconds(context: click.Context, option: click.Parameter, value: float | Non
     help="Save the failing test here. Default: stress-tests.",
 )
 @options.shared_options(without=("sets", "k", "test"))
-@click.option("--debug", is_flag=True, help="Build C and C++ with sanitizers; relax the limits.")
+@options.debug_option
 def command(
     solution: tuple[str, ...],
     generator: Path | None,

@@ -34,15 +34,17 @@ locale_option = click.option(
 )
 
 
-def is_korean() -> bool:
+def reader_locale() -> str:
+    """One of `LOCALES`: by --locale, or else by the system."""
     context = click.get_current_context(silent=True)
     chosen = context.meta.get("locale") if context else None
     system = map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))
-    return next(filter(None, (chosen, *system)), "").split("_")[0].split(".")[0] == "ko"
+    language = next(filter(None, (chosen, *system)), "").split("_")[0].split(".")[0]
+    return language if language in LOCALES else "en"
 
 
 def verdict_name(verdict: Verdict) -> str:
-    return _KOREAN[verdict] if is_korean() else verdict.value
+    return _KOREAN[verdict] if reader_locale() == "ko" else verdict.value
 
 
 def paint(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
