@@ -18,10 +18,10 @@ from harness.grading.assignment_file import load_assignment
 from harness.grading.deadline import DUE_EXAMPLE, parse_due
 from harness.grading.decisions import changes_since
 from harness.grading.files import FileOpener
-from harness.grading.gradebook import Gradebook
+from harness.grading.gradebook import Gradebook, HandIns
 from harness.grading.intake import Intake
 from harness.grading.marking import Marking, Policy
-from harness.grading.outfolder import replacing_reports, require_writable, watching
+from harness.grading.outfolder import noticing_removal, replacing_reports, require_writable
 from harness.grading.overrides import OVERRIDES, load_overrides, start_overrides
 from harness.grading.remembered import as_stored, flag, remembered_in
 from harness.grading.reuse import NotingStore
@@ -106,7 +106,7 @@ def command(
     assignment = _assignment(given, jobs).hiding(out, *paths)
     isolation = assignment.tasks[0].settings.isolation
     warn_of_exposure(isolation, isolation.hidden)
-    last.compare(as_stored(given), assignment, out)
+    last.warn_of_changes(as_stored(given), assignment, out)
     assignment, private_sets = last.with_private(assignment, private, note)
     now = last.after(assignment.title, as_stored(given), private_sets, bool(only))
     overrides_path = given["overrides"] or out / OVERRIDES
@@ -125,7 +125,7 @@ def command(
         now.write(out)
         if rejudge and not only:
             store.forget()
-        with watching(out):
+        with noticing_removal(out):
             stop: StopRule = "always" if fail_fast else "never" if keep_going else "slow"
             book = _judge(marking, workers, store, stop, None if rejudge else served)
         book.ignored, book.changes = intake.ignored, changes_since(summary.scores, book.rows)
@@ -198,7 +198,7 @@ def _policy(given: dict[str, Any], overrides_path: Path, only: Sequence[str]) ->
     return policy._replace(overrides=overrides, only=only)
 
 
-def _kept(out: Path, assignment: Assignment) -> saved.HandIns:
+def _kept(out: Path, assignment: Assignment) -> HandIns:
     if not (out / saved.NAME).exists():
         return ()
     last = saved.SavedGradebook(out / saved.NAME)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
@@ -62,6 +62,9 @@ class Evidence(NamedTuple):
         names = sorted(self.files, key=lambda name: (name != self.main, name))
         texts = {name: decode(self.files[name]) for name in names}
         return {name: text for name, text in texts.items() if name == self.main or "\0" not in text}
+
+
+HandIns = Iterable[tuple[Row, Sequence[Evidence]]]  # as judged, before any decision
 
 
 class Concern(NamedTuple):
@@ -167,7 +170,7 @@ def points_text(points: float | None) -> str:
     return "" if points is None else f"{points:.6f}".rstrip("0").rstrip(".")
 
 
-class Share(NamedTuple):
+class Quota(NamedTuple):
     """How many of one student's failing tests get each of these."""
 
     listed: int
@@ -175,10 +178,10 @@ class Share(NamedTuple):
     replays: int
 
 
-def share(students: int, sets: int) -> Share:
+def evidence_quota(students: int, sets: int) -> Quota:
     """Less in a larger class, so that the page and the folder stay a usable size."""
     students = max(1, students)
-    return Share(
+    return Quota(
         listed=max(sets, min(1000, 20_000 // students)),
         transcripts=max(sets, min(1000, 5000 // students)),
         replays=max(1, min(10, 1500 // students)),

@@ -15,7 +15,7 @@ from harness.grading.decisions import Decisions
 from harness.grading.enrolment import Enrolment
 from harness.grading.evidence import EvidenceFile, with_few_transcripts, work_from
 from harness.grading.grade_column import GradeColumn, find_grade_column
-from harness.grading.gradebook import Evidence, Gradebook, points_text, share
+from harness.grading.gradebook import Evidence, Gradebook, HandIns, evidence_quota, points_text
 from harness.grading.overrides import Override
 from harness.grading.programs import Choice
 from harness.grading.repository import last_change
@@ -31,7 +31,6 @@ from harness.support.text import quote
 from harness.support.warnings import warn
 
 Judge = Callable[[Task, Iterable[Entry]], Iterator[Report]]  # a report for each, in order
-Kept = Iterable[tuple[Row, Sequence[Evidence]]]
 
 
 class Policy(NamedTuple):
@@ -63,7 +62,11 @@ class Marking:
     """
 
     def __init__(
-        self, assignment: Assignment, students: Sequence[Student], policy: Policy, kept: Kept = ()
+        self,
+        assignment: Assignment,
+        students: Sequence[Student],
+        policy: Policy,
+        kept: HandIns = (),
     ) -> None:
         self._assignment, self._policy = assignment, policy
         self._column = grade_column(assignment, students, policy)
@@ -101,7 +104,7 @@ class Marking:
         self._evidence.close()
 
     def _candidates_of(self, student: Student, task: Task) -> list[_Candidate]:
-        student = student.at(task.exercise.name)
+        student = student.for_exercise(task.exercise.name)
         every = [_Candidate(student, index) for index in range(len(student.attempts))]
         override = self._decisions.source(student.who.id, task.exercise.name)
         if override is None:
@@ -126,12 +129,12 @@ class Marking:
     def grade(self, judge: Judge) -> Gradebook:
         assignment = self._assignment
         for index, task in enumerate(assignment.tasks):
-            most = share(len(self._rows) * len(assignment.tasks), len(task.sets)).transcripts
+            quota = evidence_quota(len(self._rows) * len(assignment.tasks), len(task.sets))
             judged = self._judged(task, self._candidates[index], judge)
             for id, attempts in groupby(judged, key=lambda pair: pair[1].report.id):
                 work, evidence = max(attempts, key=lambda pair: self._merit(id, pair[0]))
                 self._rows[id].works = [*self._rows[id].works, work]
-                report = with_few_transcripts(evidence.report, most)
+                report = with_few_transcripts(evidence.report, quota.transcripts)
                 self._evidence.put(id, index, evidence._replace(report=report))
             self._flag_copies(index, task)
         return Gradebook(
@@ -146,7 +149,7 @@ class Marking:
             grade_column=self._column,
         )
 
-    def hand_ins(self) -> Kept:
+    def hand_ins(self) -> HandIns:
         """As they were judged, before any decision: what a later run may keep."""
         return ((row, self._evidence.of(row)) for row in self._rows.values() if row.works)
 

@@ -54,7 +54,7 @@ def require_writable(out: Path) -> None:
 
 
 @contextmanager
-def watching(out: Path) -> Iterator[None]:
+def noticing_removal(out: Path) -> Iterator[None]:
     """Says so if the folder is removed during the block, and puts back its settings."""
     settings = {path: path.read_bytes() for path in out.glob(SETTINGS)}
     removed = f"{out}: removed during the run, with its stored results and any overrides in it."

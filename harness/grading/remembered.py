@@ -64,8 +64,8 @@ class Remembered:
             say(f"as in the last run: {_spelled(carried)}")
         return carried
 
-    def compare(self, now: Options, assignment: Assignment, out: Path) -> None:
-        """Names every setting that differs from the last run's."""
+    def warn_of_changes(self, now: Options, assignment: Assignment, out: Path) -> None:
+        """Names each setting that differs from the last run's. Refuses a forgotten problem."""
         if not self.title:
             return
         if assignment.title != self.title and not any(name in now for name in _NAMING):

@@ -128,7 +128,7 @@ class Row:
         return None if total is None else round(total - self.penalty, 6)
 
     @property
-    def telling(self) -> Work | None:
+    def deciding_work(self) -> Work | None:
         """The work that gives the row its verdict: a judge error, or else the first failure."""
         return min(
             self.works,
@@ -138,15 +138,15 @@ class Row:
 
     @property
     def reason(self) -> str:
-        return self.telling.reason if self.telling else ""
+        return self.deciding_work.reason if self.deciding_work else ""
 
     @property
     def verdict(self) -> str:
-        return self.telling.verdict if self.telling else ""
+        return self.deciding_work.verdict if self.deciding_work else ""
 
     @property
     def message(self) -> str:
-        return self.telling.message if self.telling else ""
+        return self.deciding_work.message if self.deciding_work else ""
 
     @property
     def cells(self) -> list[Cell]:

@@ -11,7 +11,7 @@ import gzip
 import hashlib
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from harness.grading import saved_v1
 from harness.grading.deadline import Stamp
 from harness.grading.evidence import work_from
-from harness.grading.gradebook import Column, Evidence, Exercise, Gradebook
+from harness.grading.gradebook import Column, Evidence, Exercise, Gradebook, HandIns
 from harness.grading.records import TEST_FIELDS, as_json, report_from, report_record
 from harness.grading.rows import Row, Work
 from harness.grading.students import Identity
@@ -28,8 +28,6 @@ from harness.support.errors import UsageError
 NAME = ".gradebook.jsonl.gz"
 VERSION = 2
 _WORK_FIELDS = ("source", "attempt", "attempts", "warnings", "marks", "seconds", "memory_mib")
-
-HandIns = Iterable[tuple[Row, Sequence[Evidence]]]
 
 
 class Summary(NamedTuple):

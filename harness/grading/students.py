@@ -39,7 +39,7 @@ class Student:
     attempts: list[Attempt]  # oldest first
     reply_name: str = ""  # what the course site wants the feedback file to be called
 
-    def at(self, exercise: str) -> "Student":
+    def for_exercise(self, exercise: str) -> "Student":
         """With only the attempts that may be for this exercise, or else an empty one."""
         attempts = [each for each in self.attempts if each.exercise in ("", exercise)]
         return replace(self, attempts=attempts or [Attempt()])

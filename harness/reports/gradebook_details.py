@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from harness.grading.arithmetic import arithmetic
 from harness.grading.evidence import failures_first
-from harness.grading.gradebook import Exercise, Gradebook, share
+from harness.grading.gradebook import Exercise, Gradebook, evidence_quota
 from harness.grading.rows import Row
 from harness.grading.students import fold
 from harness.model.results import Report, TestResult
@@ -82,7 +82,7 @@ class DetailsWriter:
             return WorkDetails(code, [Failure("", (), reason, _clip(message), hint)])
         book, sets_of = self._book, report._sets_by_test()
         failing = failures_first(report) + [one for one in report.tests if one.reason == "partial"]
-        allowed = share(len(book.rows) * len(book.exercises), len(exercise.columns))
+        allowed = evidence_quota(len(book.rows) * len(book.exercises), len(exercise.columns))
         firsts = {group.first_failure.name for group in report.sets if group.first_failure}
         kinds = {_kind(test): test.name for test in reversed(failing)}
         new = [test.name for test in failing if kinds[_kind(test)] == test.name]
