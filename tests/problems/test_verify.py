@@ -297,3 +297,14 @@ def test_equal_tests_run_once(tmp_path):
     [submission] = verify(package(tmp_path, CURRENT + ONE_SECOND, files), status=0)["submissions"]
     _, a, b, c = (test["message"] for test in submission["tests"])
     assert a == b != c
+
+
+@pytest.mark.parametrize(("limit", "verdict"), [("", "AC"), (", output: 8", "OLE")])
+def test_a_conversation_may_pass_8_mib_unless_the_package_forbids_it(tmp_path, limit, verdict):
+    files = {
+        "output_validator/v.py": "import sys\nsys.exit(42 if 'end' in sys.stdin.read() else 43)",
+        "submissions/accepted/a.py": "print('query\\n' * 3_000_000, 'end')",
+    }
+    settings = f"{CURRENT}type: interactive\nlimits: {{time_limit: 30{limit}}}"
+    document = verify(package(tmp_path, settings, files), status=int(verdict != "AC"))
+    assert document["submissions"][0]["verdict"] == verdict

@@ -39,6 +39,8 @@ _OLD_GRADING_KEYS = "on_reject accept_score reject_score range"  # now those of 
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _VALIDATIONS = ("default", "custom", "interactive", "score", "multi-pass")
 _VALIDATION_SECONDS, _PASSES, _MAX_PASSES = 60, 2, 10_000
+# Other judges put no default limit on a conversation, and real solutions say more than 8 MiB.
+_OUTPUT_MIB, _CONVERSATION_MIB = 8, 64
 _CONSTANT = re.compile(rb"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}")
 _TITLE_WITH_COLON = re.compile(r"(?m)^(name|source|author|rights_owner): +(\w[^#\n]*: .*)$")
 # What every compilation here is given, at least.
@@ -97,6 +99,7 @@ def read_metadata(root: Path) -> Metadata:
     custom = interactive or multi_pass or "custom" in validation
     languages = tuple(word.lower() for word in words_of(keys.get("languages")))
     validation_seconds = _number(limits, "validation_time", _VALIDATION_SECONDS)
+    output_mib = _CONVERSATION_MIB if interactive else _OUTPUT_MIB
     return Metadata(
         version=version,
         interactive=interactive,
@@ -106,8 +109,8 @@ def read_metadata(root: Path) -> Metadata:
         validator_scores="score" in validation,
         custom_validation=custom or (False if legacy or validation else None),
         validator_flags=tuple(word for key in _FLAG_KEYS for word in words_of(keys.get(key))),
-        limits=_limits(limits, "", _time_limit(root, limits)),
-        validator_limits=_limits(limits, "validation_", validation_seconds),
+        limits=_limits(limits, "", _time_limit(root, limits), output_mib),
+        validator_limits=_limits(limits, "validation_", validation_seconds, _OUTPUT_MIB),
         code_kib=limits["code"].whole(1, 1 << 20) if "code" in limits else None,
         timing=_timing(limits, legacy),
         languages=() if "all" in languages else languages,
@@ -155,9 +158,9 @@ def _number(keys: Mapping[str, Node], name: str, default: float, low: float = 0.
     return keys[name].number(low, 1 << 20) if name in keys else default
 
 
-def _limits(limits: Mapping[str, Node], prefix: str, seconds: float) -> Limits:
+def _limits(limits: Mapping[str, Node], prefix: str, seconds: float, output_mib: int) -> Limits:
     memory = _number(limits, f"{prefix}memory", 2048, low=1)
-    return Limits(seconds, int(memory), int(_number(limits, f"{prefix}output", 8) * MIB))
+    return Limits(seconds, int(memory), int(_number(limits, f"{prefix}output", output_mib) * MIB))
 
 
 def _time_limit(root: Path, limits: Mapping[str, Node]) -> float:
