@@ -139,3 +139,7 @@ def test_doctor_and_help():
     assert facts["languages"]["python"].startswith("Python 3")
     assert "no network" in run_harness("doctor", status=0).stdout
     assert "certify" in run_harness("--help", status=0).stdout
+
+
+def test_a_command_takes_the_short_help_option():
+    assert "--time-limit" in run_harness("judge", "-h", status=0).stdout
