@@ -25,7 +25,7 @@ from harness.server.folder import COURSE, remember, serving_from
 from harness.server.links import ALONE, STUDENTS_FILE, TEACHER_FILE, Links, names_in
 from harness.server.live_gradebook import LiveGradebook
 from harness.server.submissions import Submissions
-from harness.support.errors import UsageError
+from harness.support.errors import UsageError, extra_command
 from harness.support.text import plural, printable
 from harness.support.warnings import warn
 
@@ -69,7 +69,7 @@ def command(
     Without an ASSIGNMENT file, it serves the course.
     """
     if not all(map(importlib.util.find_spec, ("flask", "waitress"))):
-        raise UsageError("serve needs judge-harness's extra. Install it: pip install '.[serve]'")
+        raise UsageError(f"serve needs judge-harness's extra. Install it: {extra_command('serve')}")
     from harness.server.web.app import WebServer
     from harness.server.web.site import Site
 

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from harness.grading.files import extension
+from harness.support.errors import extra_command
 
 CAUTION = "Similar code is a reason to look, not proof of copying. It changes no score."
 NOT_INSTALLED = (
-    "Renamed copies were not looked for. That needs an extra: pip install '.[similarity]'"
+    f"Renamed copies were not looked for. That needs an extra: {extra_command('similarity')}"
 )
 # A pair is listed from the higher score, or from the lower if the rest of the class is far below.
 _ALIKE, _SOMEWHAT_ALIKE, _FAR = 0.6, 0.3, 1.5

@@ -17,7 +17,7 @@ from harness.running.sandbox.isolation import Isolation, describe_gaps
 from harness.scheduling.jobs import Job, JobResult
 from harness.scheduling.keys import isolation_gaps, judge_version
 from harness.scheduling.workers import LocalWorkers
-from harness.support.errors import JudgeError, UsageError
+from harness.support.errors import JudgeError, UsageError, extra_command
 from harness.support.source import Command, Data
 
 CONNECT_SECONDS = 10
@@ -53,7 +53,7 @@ class Cluster:
             import distributed
         except ImportError:
             raise UsageError(
-                "--scheduler needs Dask. Install judge-harness's extra: pip install '.[dask]'"
+                f"--scheduler needs Dask. Install judge-harness's extra: {extra_command('dask')}"
             ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._dask: Any = distributed

@@ -1,5 +1,6 @@
 """The two errors that reach a user. Neither is shown with a traceback."""
 
+import os
 import sys
 from collections.abc import Iterable
 
@@ -37,3 +38,9 @@ def suggest(word: str, known: Iterable[str]) -> str:
         return f"Did you mean '{nearest[0]}'?"
     more = f", and {len(choices) - _MOST_CHOICES} more" if len(choices) > _MOST_CHOICES else ""
     return f"Choose from: {', '.join(choices[:_MOST_CHOICES])}{more}."
+
+
+def extra_command(extra: str) -> str:
+    """How to add an extra. `pip` does not reach an environment that pipx has made."""
+    is_pipx = os.path.exists(os.path.join(sys.prefix, "pipx_metadata.json"))
+    return f"{'pipx install --force' if is_pipx else 'pip install'} '.[{extra}]'"

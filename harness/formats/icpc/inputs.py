@@ -9,7 +9,7 @@ from harness.formats.icpc.programs import entries, read_program
 from harness.formats.icpc.testdata import DataReader
 from harness.formats.testfiles import Case, as_plain_text
 from harness.model.examples import Input, InputValidator
-from harness.support.errors import UsageError
+from harness.support.errors import UsageError, extra_command
 from harness.support.source import Source
 from harness.support.text import printable
 from harness.support.warnings import warn
@@ -72,7 +72,7 @@ def _from_checktestdata(path: Path, script: bytes) -> Source | None:
         from checktestdata.parser import parse
         from checktestdata.tokenizer import tokenize
     except ImportError:
-        warn(f"{path}: not run. To run it, install the extra: pip install '.[ctd]'")
+        warn(f"{path}: not run. To run it, install the extra: {extra_command('ctd')}")
         return None
     try:
         code: str = parse(tokenize(script)).python_code(standalone=True)
