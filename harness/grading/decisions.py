@@ -122,8 +122,11 @@ class Decisions:
         if override := self._override(id):
             row.given_score, row.note = override.score, override.note
             row.is_over_full = _is_over(override, self._assignment.points)
+        # A server has the time of all that it was sent, and a worksheet's is of something else.
+        has_own_times = row.who.site == "server" and not (override and override.handed_in)
         for task, work in zip(self._assignment.tasks, row.works, strict=False):
-            work.lateness, work.stamp = self.lateness(id, work), self._stamp(id, work)
+            if work.stamp.time or not has_own_times:
+                work.lateness, work.stamp = self.lateness(id, work), self._stamp(id, work)
             if override and (part := override.exercises.get(task.exercise.name)):
                 work.given_score = part.score
                 work.is_over_full = _is_over(part, task.exercise.points)

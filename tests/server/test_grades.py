@@ -81,6 +81,15 @@ def test_after_the_deadline_points_show_and_work_is_late_but_for_an_extension(tm
         assert (counting(server, "ann"), server.gradebook()["ann"]["score"]) == ([1], 8)
 
 
+def test_an_exercise_that_was_never_sent_is_not_late_by_the_worksheet(tmp_path):
+    roster = Moodle().roster([Person(7, {}, datetime.now() + timedelta(days=9))])
+    files = {"roster.csv": roster.replace(b",Group,", b",Note,"), **due_in(days=2)}
+    with Server(tmp_path, files) as server:
+        [ann] = server.links
+        server.judge(ann, RIGHT)
+        assert "Late" not in run_harness("grade", "served", status=0, cwd=server.folder).stdout
+
+
 def test_the_best_attempt_is_named_only_once_its_points_are_shown(tmp_path):
     with Server(tmp_path, options=(*CLASS, "--attempt", "best")) as server:
         for source in (ONLY_SMALL, RIGHT, "print(0)"):
