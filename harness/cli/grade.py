@@ -27,6 +27,7 @@ from harness.grading.remembered import as_stored, flag, remembered_in
 from harness.grading.reuse import NotingStore
 from harness.judging.problem_options import NAMES
 from harness.model.results import Report
+from harness.model.verdicts import Verdict
 from harness.reports.gradebook_files import write_gradebook
 from harness.reports.gradebook_terminal import gradebook_lines, note
 from harness.reports.progress import Progress
@@ -140,6 +141,9 @@ def command(
         else:
             rows = [row for row in book.by_name() if row.hand_in in marking.chosen]
             click.echo("\n".join(gradebook_lines(book, out, rows)))
+        is_named = served or any(given.get(name) for name in ("assignment", *NAMES))
+        if not is_named and not any(row.verdict == Verdict.AC for row in book.rows if row.reason):
+            note(f"judged as {assignment.title}. For another problem, add --problem NAME.")
         if reused := store.reuse_note():
             note(reused)
     return 3 if any("no-score" in row.concerns for row in book.rows) else 0

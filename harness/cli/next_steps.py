@@ -11,7 +11,6 @@ from harness.judging.problem_options import NAMES
 from harness.judging.submission import build_submission
 from harness.model.abilities import Advising
 from harness.model.conversation import JUDGE
-from harness.model.problem import MADE_UP
 from harness.model.referees import Batch
 from harness.model.results import TestResult
 from harness.model.verdicts import VERDICT_OF, Outcome, Verdict
@@ -72,8 +71,8 @@ def _doubt_about_the_problem(
     """Names the problem to somebody who did not, and whose very first test failed."""
     choices, problem = session.choices, session.settings.problem
     first = next(test for group in session.sets for test in group.tests)
-    is_made_up = failure.name.startswith(MADE_UP)  # its file names the problem
-    if choices.names_a_problem or choices.k or failure.name != first.name or is_made_up:
+    # Who names a set knows the problem, and a saved test's file names it.
+    if choices.names_a_problem or choices.k or choices.sets or failure.name != first.name:
         return []
     lines = [f"Judged as {printable(problem.name)}. For another problem, add --problem NAME."]
     if _is_problem_file(entry):

@@ -31,7 +31,7 @@ _COMMANDS = "Type undo to take a line back, or quit to stop."
 
 
 @click.command("play", cls=options.SolutionCommand)
-@options.solution_argument
+@click.argument("solution", nargs=-1, metavar="[SOLUTION | -- COMMAND...]")
 @options.shared_options(without=(*_NOT_FOR_PLAY, "jobs", "json"))
 def command(solution: tuple[str, ...], **shared: Any) -> int:
     """Be the solution yourself, or, given a SOLUTION, be its judge."""

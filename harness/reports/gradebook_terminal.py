@@ -49,6 +49,8 @@ def gradebook_lines(book: Gradebook, out: Path, rows: Sequence[Row]) -> Iterator
     if scores:
         mean = points_text(round(statistics.fmean(scores), 1))
         summary += f", mean {mean} of {points_text(book.points)}"
+        if len(scores) != len(graded):
+            summary += f" over {plural(len(scores), 'score')}"
     yield ""
     yield paint(summary, bold=True)
     yield printable(f"Gradebook: {out / 'index.html'} and {out / 'grades.csv'}")

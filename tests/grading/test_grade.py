@@ -256,3 +256,11 @@ def test_korean_names_survive_an_ascii_locale(tmp_path):
     course = Course(tmp_path, {"홍길동.pdf": ""})
     course.grade(env=os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
     assert course.text("feedback/홍길동.pdf.txt").startswith("홍길동: flipboard")
+
+
+def test_a_teacher_who_names_no_problem_is_told_which_one_nobody_solved(tmp_path):
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class" / "kim.py").write_text("print(2 * int(input()))")
+    for out, named in (("a", ()), ("b", ("--problem", "flipboard"))):
+        done = run_harness("grade", "class", "-k1", "--out", out, *named, status=0, cwd=tmp_path)
+        assert ("judged as flipboard" in done.stderr) == (not named)
