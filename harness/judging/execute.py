@@ -6,7 +6,7 @@ from harness.judging.scene import Scene
 from harness.model.conversation import NEW_PASS
 from harness.model.log import Log
 from harness.model.referees import Rules
-from harness.model.stage import Comparison, Link, Party, Stage
+from harness.model.stage import Link, OwnCheck, Party, Stage
 from harness.model.trace import Ruling, Trace
 from harness.support.spool import Spool
 
@@ -14,7 +14,7 @@ from harness.support.spool import Spool
 def execute(stage: Stage, runners: Runners, log: Log) -> Trace:
     referee = stage.referee
     trace = Trace(stage, limits=runners.limits)
-    if isinstance(referee, Comparison):
+    if isinstance(referee, OwnCheck):
         return trace._replace(ruling=Ruling(referee.check(referee.output, referee.answer)))
     if stage.solutions:
         if stage.is_later_pass:

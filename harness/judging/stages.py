@@ -5,7 +5,7 @@ from collections.abc import Generator, Mapping
 from harness.judging.arguments import as_checker, as_interactor, solutions_of
 from harness.model.blame import solution_failure
 from harness.model.referees import Batch, Check, Interactive, Validator
-from harness.model.stage import Comparison, Link, Party, Stage
+from harness.model.stage import Link, OwnCheck, Party, Stage
 from harness.model.trace import Trace
 from harness.support.errors import JudgeError
 from harness.support.spans import Span
@@ -62,7 +62,7 @@ def _interactive_stages(test: Interactive) -> Stages:
     if isinstance(test.checker, Validator):
         yield Stage(referee=as_checker(test.checker, first, given, answer, {}))
     elif test.checker:
-        yield Stage(referee=Comparison(test.checker, given, answer))
+        yield Stage(referee=OwnCheck(test.checker, given, answer))
 
 
 def _solution(test: Batch | Interactive) -> Party:
@@ -73,7 +73,7 @@ def _comparison(check: Check, talk: Trace, answer: Bytes) -> Stage:
     run = talk.parts[0].run
     has_died = run.status != 0 or run.stopped
     output = _without_unfinished_token(talk.output) if has_died else talk.output
-    return Stage(referee=Comparison(check, output, answer))
+    return Stage(referee=OwnCheck(check, output, answer))
 
 
 def _without_unfinished_token(output: Bytes) -> Bytes:

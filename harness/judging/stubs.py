@@ -12,13 +12,13 @@ from harness.judging.lone_function import STEMS
 from harness.model.stubs import Stubs
 from harness.running.build.java import declared_types, java_names, strip_java
 from harness.running.build.languages import Language, detect_language
+from harness.running.build.layout import HEADER_ENDINGS
 from harness.running.build.program import NotBuilt, Program
 from harness.running.build.sources import MAX_SOURCE_BYTES
 from harness.support.errors import JudgeError, UsageError
 from harness.support.source import Source
 from harness.support.text import decode, read_bytes
 
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc")
 _INCLUDED_SOURCE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([\w.-]+\.(?:c|cc|cpp|cxx))"', re.M)
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)[ \t]+import\b|import[ \t]+([\w., \t]+))", re.M)
 _PASCAL_UNIT = re.compile(r"^\s*unit\s+(\w+)\s*;", re.I | re.M)
@@ -91,7 +91,7 @@ def wants_fifos(program: Program, stubs: Stubs | None) -> bool:
 
 def _headers_beside(file: Path) -> list[Path]:
     nearby = sorted(file.parent.glob("[!.]*"))
-    return [path for path in nearby if path.suffix.lower() in _HEADERS and path.is_file()]
+    return [path for path in nearby if path.suffix.lower() in HEADER_ENDINGS and path.is_file()]
 
 
 def _sources(stubs: Stubs, language: Language) -> dict[str, str]:
@@ -104,7 +104,9 @@ def _sources(stubs: Stubs, language: Language) -> dict[str, str]:
 def _joined(stubs: Stubs, solution: Source, language: Language) -> Source:
     own = _sources(stubs, language)
     if not own and stubs.is_required:
-        graders = ", ".join(name for name in stubs.files if not name.lower().endswith(_HEADERS))
+        graders = ", ".join(
+            name for name in stubs.files if not name.lower().endswith(HEADER_ENDINGS)
+        )
         message = f"there is no grader for {language.name}, only {graders}"
         raise NotBuilt("compile", message, "Write the solution in a language that has one.")
     places, entry = _places(own, solution, language)
@@ -118,7 +120,7 @@ def _joined(stubs: Stubs, solution: Source, language: Language) -> Source:
     files |= {
         beside(file): data
         for file, data in stubs.files.items()
-        if file in own or file.lower().endswith(_HEADERS)
+        if file in own or file.lower().endswith(HEADER_ENDINGS)
     }
     included = {each for text in own.values() for each in _INCLUDED_SOURCE.findall(text)}
     compiled = [beside(file) for file in (*own, *places) if file not in included or file in own]

@@ -31,7 +31,7 @@ class Party(NamedTuple):
     on_terminal: bool = False  # for probes only: there, most runtimes flush by themselves
 
 
-class Comparison(NamedTuple):
+class OwnCheck(NamedTuple):
     """A check that the judge makes by itself."""
 
     check: Check
@@ -46,7 +46,7 @@ class Stage(NamedTuple):
     """
 
     solutions: tuple[Party, ...] = ()
-    referee: Party | Rules | Comparison | None = None
+    referee: Party | Rules | OwnCheck | None = None
     is_later_pass: bool = False
     # In a probe, the judge speaks for the solutions: what each says, and whether it then ends.
     script: tuple[bytes, ...] = ()

@@ -10,7 +10,7 @@ from harness.running.build.sources import code_of
 from harness.support.source import Source
 from harness.support.warnings import collected_warnings
 
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc")
+HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inc")
 
 
 class Layout(NamedTuple):
@@ -24,7 +24,7 @@ class Layout(NamedTuple):
 
 def lay_out(source: Source, language: Language) -> Layout:
     """The main file is renamed, as on BOJ: its name could read as an option or hide a module."""
-    endings = (*language.extensions, *_HEADERS)
+    endings = (*language.extensions, *HEADER_ENDINGS)
     reached = code_of(source) if source.main else source.files.keys()
     code, data = {}, {}
     with collected_warnings() as warnings:
