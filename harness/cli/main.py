@@ -54,7 +54,7 @@ class _Commands(click.Group):
 
         name, command, rest = super().resolve_command(ctx, args)
         if command:
-            warn_of_repeats(ctx, command, rest)
+            warn_of_repeats(command, rest)
         return name, command, rest
 
 

@@ -7,9 +7,9 @@ import click
 from harness.support.warnings import warn
 
 
-def warn_of_repeats(parent: click.Context, command: click.Command, args: list[str]) -> None:
-    # Mistakes are for the real parse.
-    context = click.Context(command, parent, resilient_parsing=True)
+def warn_of_repeats(command: click.Command, args: list[str]) -> None:
+    parent = click.get_current_context(silent=True)  # which names the help option
+    context = click.Context(command, parent, resilient_parsing=True)  # the real parse may complain
     values, _, order = command.make_parser(context).parse_args(list(args))
     for option, times in Counter(order).items():
         if not isinstance(option, click.Option) or option.multiple or option.is_flag or times < 2:
