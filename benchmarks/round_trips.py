@@ -15,6 +15,7 @@ from benchmarks.timing import ENVIRONMENT, HARNESS, in_turns, ratio, row, second
 SOURCES = Path(__file__).with_name("chat")
 ROUNDS = 200_000
 JOBS = (1, 2, 4)
+TESTS = 3  # the first runs alone, and then two at once: more would wait for a core
 RULES = """TESTS = [{rounds}] * {tests}
 def interact(talk, rounds):
     talk.send(rounds)
@@ -47,6 +48,12 @@ def bare_pair(referee: list[str], solution: str) -> tuple[float, float]:
     return elapsed, usage.ru_utime + usage.ru_stime
 
 
+def slowest_pair(referee: list[str], solution: str) -> tuple[float, float]:
+    """Of as many as the judge has tests, since its slowest is what counts."""
+    walls, cpus = zip(*(bare_pair(referee, solution) for _ in range(TESTS)), strict=True)
+    return max(walls), max(cpus)
+
+
 def make_package(folder: Path, rounds: int, tests: int, version: str) -> Path:
     files = {
         "problem.yaml": f"problem_format_version: {version}\nuuid: {uuid.uuid4()}\n"
@@ -63,7 +70,7 @@ def make_package(folder: Path, rounds: int, tests: int, version: str) -> Path:
 
 
 def judged(problem: Path, jobs: int) -> tuple[float, float]:
-    """The last test's own time, and the most that any test was charged."""
+    """The slowest test's own time, and the most that any test was charged."""
     command = [HARNESS, "judge", str(SOURCES / "solution.cpp"), "--problem", str(problem)]
     command += ["--json", f"--jobs={jobs}", "--time-limit=30"]
     done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, check=True)
@@ -79,8 +86,7 @@ def measure(runs: int, scratch: Path) -> None:
         "a C++ interactor": [str(scratch / "interactor"), str(scratch / "rounds")],
         "Python rules": [sys.executable, "-c", BARE_RULES, str(scratch / "rounds")],
     }
-    # The first test runs alone, and then two more at once: more would wait for a core.
-    package = make_package(scratch / "chat", ROUNDS, 3, peers.FORMATS["ours"])
+    package = make_package(scratch / "chat", ROUNDS, TESTS, peers.FORMATS["ours"])
     ours = {"a C++ interactor": package, "Python rules": package / "rules.py"}
     theirs = [
         make_package(scratch / f"problemtools{n}" / "chat", n, 1, peers.FORMATS["problemtools"])
@@ -93,7 +99,7 @@ def measure(runs: int, scratch: Path) -> None:
         return long - short, 0
 
     for referee, problem in ours.items():
-        measures = {"bare": partial(bare_pair, bare[referee], str(scratch / "solution"))}
+        measures = {"bare": partial(slowest_pair, bare[referee], str(scratch / "solution"))}
         measures |= {str(jobs): partial(judged, problem, jobs) for jobs in JOBS}
         if problem.is_dir():
             measures["problemtools"] = problemtools
