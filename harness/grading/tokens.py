@@ -29,6 +29,8 @@ _SYNTAX = {  # comments, strings, and the signs that are mere layout
     ".pas .pp": (rf"//[^\n]* | \{{[^}}]*\}}? | {_STARS}", r"'[^'\n]*'?", ""),
 }
 _LEXED_AS = {".py3": ".py", ".pypy": ".py", ".h": ".cpp", ".pl": ".pm", ".pp": ".pas"}
+# To find a lexer by a file's name, Pygments first compiles a pattern for each that it knows.
+_USUAL_LEXERS = {".py": "python", ".c": "c", ".cpp": "cpp", ".java": "java"}
 _LONGEST_KEYWORD = 24
 
 
@@ -69,6 +71,8 @@ def tokens(name: str, text: str) -> Iterator[Token]:
 def _lexer(ending: str) -> Any:
     from pygments.lexers import find_lexer_class_for_filename, get_lexer_by_name
 
+    if ending in _USUAL_LEXERS:
+        return get_lexer_by_name(_USUAL_LEXERS[ending])
     found = find_lexer_class_for_filename("a" + _LEXED_AS.get(ending, ending))
     return found(startinline=True) if found else get_lexer_by_name("text")
 

@@ -63,7 +63,7 @@ def decode_output(data: bytes) -> str:
 
 def printable(text: str, *, lines: bool = False) -> str:
     """Escape whatever a terminal would obey. With `lines`, line breaks and tabs stay."""
-    if text.isprintable():
+    if (text.replace("\n", "").replace("\t", "") if lines else text).isprintable():
         return text
     kept = "\n\t" if lines else ""
     return "".join(
