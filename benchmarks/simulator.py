@@ -5,12 +5,14 @@ python -m benchmarks.simulator   looks for slower boards than the two kept here
 
 import ctypes
 import random
+import sys
 import timeit
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from harness.problems.flipboard import simulator
 from harness.problems.flipboard.board import Board, Roll
 from harness.problems.flipboard.simulator import roll
 from harness.support.native import build_native
@@ -97,11 +99,14 @@ def measure(runs: int) -> list[tuple[str, list[float], list[float]]]:
     """For each row: its name, our seconds in each run, and C's. The two take turns."""
     small, large = counter(K), counter(K, drop=97, run_up=78)
     rows = []
-    for name, ours, theirs, calls in (
-        ("3x22 counter", small, small, 100),
-        ("100x100 counter with long corridors", large, large, 50),
-        ("each one's worst 100x100 board", OUR_WORST.board(), WORST_FOR_C.board(), 1),
+    for name, ours, theirs, calls, rolls_in_python in (
+        ("3x22 counter, memo in Python", small, small, 100, sys.maxsize),
+        ("3x22 counter, memo in C", small, small, 100, 0),
+        ("100x100 counter with long corridors, memo in Python", large, large, 50, sys.maxsize),
+        ("100x100 counter with long corridors, memo in C", large, large, 50, 0),
+        ("each one's worst 100x100 board", OUR_WORST.board(), WORST_FOR_C.board(), 1, 0),
     ):
+        simulator.ROLLS_IN_PYTHON = rolls_in_python
         for board in (ours, theirs):  # this also builds what needs building
             if roll(board, K) != roll_in_c(board, K):
                 raise SystemExit(f"{name}: the simulators disagree.")
