@@ -53,7 +53,7 @@ def test_standard_error_keeps_its_place_late_in_a_long_conversation(tmp_path):
     solution = COUNTS_UP + "    if number in (15_000, 18_998): print('at', number, file=sys.stderr)"
     interactor = ANSWERS_COUNTING.format(fails_at=19_000)
     [test] = judge_with(tmp_path, solution, interactor, 20_000, jobs=1).tests
-    assert test.stderr == "at 15000\nat 18998\n"
+    assert test.stderr.startswith("at 15000\nat 18998\n")  # it may then meet the end of its input
     assert test.timeline.index(b">18998") < test.timeline.index(b"at 18998")
     assert test.timeline.index(b"at 18998") < test.timeline.index(b"<19000")
 
