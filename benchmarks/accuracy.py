@@ -14,11 +14,11 @@ from playwright.sync_api import sync_playwright
 
 import harness
 from benchmarks.timing import HARNESS, row, seconds
+from tests.helpers import CHROMIUM_FLAGS
+from tests.replay.browser import LONG_CORRIDORS
 from tests.replay.transcripts import counter_transcript
 from tests.running.test_measurement import run_c
 from tests.scenarios.catalogue import PROGRAMS
-
-_FLAGS = ("--disable-gpu", "--disable-background-networking", "--disable-component-update")
 
 
 def measure_use(scratch: Path) -> None:
@@ -39,10 +39,12 @@ def measure_missing_flush() -> None:
 
 def measure_replay(scratch: Path) -> None:
     transcript, page = scratch / "counter.interaction", scratch / "replay.html"
-    transcript.write_text(counter_transcript(10**6, drop=97, run_up=78))
+    transcript.write_text(counter_transcript(10**6, **LONG_CORRIDORS))
     seconds(HARNESS, "replay", transcript, "--html", page)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_FLAGS)
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
+        )
         tab = browser.new_page()
         taken = statistics.median(timeit.repeat(partial(tab.goto, page.as_uri()), number=1))
     row("The replay of 10^6 presses", f"{page.stat().st_size / 1000:.0f} KB, {taken:.2f} s")

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import settings
 
-from tests.helpers import eventually
+from tests.helpers import CHROMIUM_FLAGS, eventually
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -50,9 +50,10 @@ def empty_cache(tmp_path, monkeypatch):
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
+        )
 
 
 @pytest.fixture

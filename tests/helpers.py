@@ -8,6 +8,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SOLUTIONS = ROOT / "solutions" / "flipboard"
 REFERENCE = SOLUTIONS / "accepted" / "reference.py"
 HARNESS = [sys.executable, "-m", "harness"]
+CHROMIUM_FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 
 def run_harness(*arguments, status=None, **settings):

@@ -142,7 +142,7 @@ def command(
             rows = [row for row in book.by_name() if row.hand_in in marking.chosen]
             click.echo("\n".join(gradebook_lines(book, out, rows)))
         is_named = served or any(given.get(name) for name in ("assignment", *NAMES))
-        if not is_named and not any(row.verdict == Verdict.AC for row in book.rows if row.reason):
+        if not is_named and not any(row.verdict == Verdict.AC for row in book.rows):
             note(f"judged as {assignment.title}. For another problem, add --problem NAME.")
         if reused := store.reuse_note():
             note(reused)

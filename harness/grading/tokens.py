@@ -71,9 +71,10 @@ def tokens(name: str, text: str) -> Iterator[Token]:
 def _lexer(ending: str) -> Any:
     from pygments.lexers import find_lexer_class_for_filename, get_lexer_by_name
 
+    ending = _LEXED_AS.get(ending, ending)
     if ending in _USUAL_LEXERS:
         return get_lexer_by_name(_USUAL_LEXERS[ending])
-    found = find_lexer_class_for_filename("a" + _LEXED_AS.get(ending, ending))
+    found = find_lexer_class_for_filename("a" + ending)
     return found(startinline=True) if found else get_lexer_by_name("text")
 
 

@@ -39,7 +39,7 @@ _OLD_GRADING_KEYS = "on_reject accept_score reject_score range"  # now those of 
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _VALIDATIONS = ("default", "custom", "interactive", "score", "multi-pass")
 _VALIDATION_SECONDS, _PASSES, _MAX_PASSES = 60, 2, 10_000
-# Other judges put no default limit on a conversation, and real solutions say more than 8 MiB.
+# problemtools puts no limit on a conversation, and real solutions say more than 8 MiB.
 _OUTPUT_MIB, _CONVERSATION_MIB = 8, 64
 _CONSTANT = re.compile(rb"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}")
 _TITLE_WITH_COLON = re.compile(r"(?m)^(name|source|author|rights_owner): +(\w[^#\n]*: .*)$")
